@@ -1,0 +1,1 @@
+//! Other tools' problem formats, to and from higher-order logic.

@@ -1,0 +1,1 @@
+//! The LCF kernel of holm: types, terms, theorems and the rules of higher-order logic.

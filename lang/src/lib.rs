@@ -1,0 +1,1 @@
+//! The holm proof language: elaboration, printing and the document engine.

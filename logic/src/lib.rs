@@ -1,0 +1,1 @@
+//! Derived rules, named facts and certificates for holm.

@@ -1,0 +1,1 @@
+//! The library of holm: its sources and their certificates.

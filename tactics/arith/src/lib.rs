@@ -1,0 +1,1 @@
+//! Arithmetic for holm: numerals, polynomials and linear constraints.

@@ -1,0 +1,1 @@
+//! The structural tactics of holm.

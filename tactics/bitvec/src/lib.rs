@@ -1,0 +1,1 @@
+//! Bit-vector reasoning for holm.

@@ -1,0 +1,1 @@
+//! Definition packages of holm: functions, datatypes and inductive predicates.

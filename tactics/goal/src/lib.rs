@@ -1,0 +1,1 @@
+//! Goals, proof states and the interface of a holm tactic.

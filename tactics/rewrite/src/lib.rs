@@ -1,0 +1,1 @@
+//! Rewriting for holm: rw, simp and equality saturation.

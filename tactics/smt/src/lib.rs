@@ -1,0 +1,1 @@
+//! The built-in SMT prover of holm and its replay.

@@ -1,0 +1,1 @@
+//! The bridge from holm to external solvers.
