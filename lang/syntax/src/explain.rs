@@ -1,0 +1,117 @@
+//! Turns the parser's failures into messages that say what to do next.
+
+use lalrpop_util::ParseError;
+
+use crate::SyntaxError;
+use crate::action::Rejection;
+use crate::ast::Span;
+use crate::lexer::Token::{self, Bad, Fixed};
+use crate::lexer::{Fault, RESERVED_WORDS, Spanned};
+
+/// Explains why `tokens`, which are from `source`, do not parse.
+pub fn explain(
+    source: &str,
+    tokens: &[Spanned],
+    error: ParseError<usize, Token, Rejection>,
+) -> SyntaxError {
+    let (found, span, expected) = match error {
+        ParseError::User { error: Rejection(span, message) } => {
+            return SyntaxError { span, message, incomplete: false };
+        }
+        ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
+            (Some(token), Span::new(start, end), expected)
+        }
+        ParseError::ExtraToken { token: (start, token, end) } => {
+            (Some(token), Span::new(start, end), Vec::new())
+        }
+        ParseError::UnrecognizedEof { expected, .. } => {
+            (None, tokens.last().map(|last| last.1).unwrap_or_default(), expected)
+        }
+        ParseError::InvalidToken { location } => {
+            (Some(Bad(Fault::Stray)), Span::new(location, location), Vec::new())
+        }
+    };
+    let expected: Vec<&str> = expected.iter().map(|name| name.trim_matches('"')).collect();
+    let text = &source[span.range()];
+    let wanted = wanted(&expected);
+    let (span, message) = match found {
+        Some(Bad(Fault::OpenComment)) => {
+            (Span::new(span.start, span.start + 2), "this comment has no closing `-/`".into())
+        }
+        Some(Bad(_)) if text.starts_with('"') => {
+            (span, "this string has no closing `\"` on its line".into())
+        }
+        Some(Bad(_)) if text == "." => {
+            (span, "a `.` cannot stand here: a quantifier is written `forall x, p`".into())
+        }
+        Some(Bad(_)) => (span, format!("`{}` cannot stand here", text.escape_debug())),
+        Some(token) => {
+            let hint = hint(token, &expected).map(|hint| format!(": {hint}")).unwrap_or_default();
+            let found = if text.is_empty() { "a new step".into() } else { format!("`{text}`") };
+            (span, format!("expected {wanted}, found {found}{hint}"))
+        }
+        None if tokens.is_empty() => (span, format!("expected {wanted}")),
+        None => (span, format!("expected {wanted} after `{text}`")),
+    };
+    SyntaxError { span, message, incomplete: matches!(found, None | Some(Bad(Fault::OpenComment))) }
+}
+
+/// The few things most worth naming among all that could come next.
+fn wanted(expected: &[&str]) -> String {
+    let has = |token| expected.contains(&token);
+    let mut things: Vec<String> = Vec::new();
+    if has("theorem") {
+        return "a declaration, such as `theorem` or `def`".into();
+    } else if has("have") {
+        things.push("a proof step".into());
+    } else if has("forall") {
+        things.push("a term".into());
+    } else if has("type_variable") && has("_") && !has("operator") && !has("|") {
+        things.push("a type".into());
+    }
+    let punctuation = [
+        ")", "]", "⟩", "then", "else", "in", ";", "}", "qed", "=>", ",", "end", ":", ":=", "by",
+        "proof",
+    ];
+    things.extend(punctuation.iter().filter(|t| has(t)).take(4).map(|t| format!("`{t}`")));
+    if things.is_empty() {
+        let single = ["with", "=", "{|", "{", "[", "|"].into_iter().find(|t| has(t));
+        things.push(match single {
+            _ if has("operator") && has("name") => "the end of the term".into(),
+            Some(token) => format!("`{}`", if token == "{|" { "{ field : type }" } else { token }),
+            None if has("name") => "a name".into(),
+            None if has("number") => "a number".into(),
+            None if has("operator") => "an operator".into(),
+            None => "nothing more".into(),
+        });
+    }
+    let last = things.pop().unwrap_or_default();
+    if things.is_empty() { last } else { format!("{} or {last}", things.join(", ")) }
+}
+
+fn hint(found: Token, expected: &[&str]) -> Option<&'static str> {
+    let has = |token| expected.contains(&token);
+    let Fixed(word) = found else { return None };
+    Some(match word {
+        "have" | "obtain" | "suffices" | "calc" | "all_goals" if has(";") => {
+            "end the step before it with `;`"
+        }
+        "{" if has(";") => "put `;` before a block, and parentheses around a record or a set",
+        "{" if has("name") => "as an argument, a record or a set takes parentheses",
+        "and" if !has("name") || has("operator") => "conjunction is written `/\\`",
+        "=" if has(":=") => "a definition is written with `:=`",
+        "," if has("=>") => "a function is written `fun x => t`",
+        "=>" if has("by") || has(")") => "implication is written `->`",
+        "if" | "let" | "forall" | "exists" if has("name") && has("operator") => {
+            "as an argument it takes parentheses"
+        }
+        "program" => "programs with contracts are not supported",
+        "requires" | "ensures" | "returns" | "return" | "var" | "while" | "invariant" => {
+            "this word is reserved, so choose another name"
+        }
+        _ if RESERVED_WORDS.contains(&word) && has("name") && !has("_") => {
+            "this word is reserved, so choose another name"
+        }
+        _ => return None,
+    })
+}
