@@ -1,1 +1,8 @@
 //! The registry of every holm tactic.
+
+use holm_goal::Registry;
+
+/// Every tactic that comes with holm.
+pub fn registry() -> Registry {
+    Registry::default()
+}
