@@ -1,1 +1,7 @@
 //! The holm proof language: elaboration, printing and the document engine.
+
+pub mod diagnostic;
+pub mod elaborate;
+pub mod names;
+pub mod notation;
+pub mod print;

@@ -1,0 +1,254 @@
+//! Type inference for `match` and its patterns.
+
+use dashu_int::UBig;
+use holm_syntax::ast::{self, Span, TermKind};
+
+use super::infer::Typed;
+use super::unify::Ty;
+use super::{Draft, Elaborator};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::names;
+use crate::notation::{self, Grouped};
+
+/// The largest `n` in a pattern `k + n`, and the largest numeral that may stand beside one.
+pub(super) const MAX_OFFSET: usize = 1000;
+
+/// A `match` whose types are inferred.
+#[derive(Clone)]
+pub(super) struct Match {
+    pub scrutinee: Draft,
+    pub arms: Vec<Arm>,
+    pub result: Ty,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(super) struct Arm {
+    pub pattern: Pattern,
+    pub body: Draft,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(super) enum Pattern {
+    Wildcard,
+    Variable(usize),
+    Constructor(Draft, Vec<Pattern>),
+    /// A numeral, a character or a string, compared with `=`.
+    Literal(Draft),
+    Truth(bool),
+    /// `p + n` on `nat`.
+    Plus(Box<Pattern>, usize),
+}
+
+impl Elaborator<'_> {
+    pub(super) fn match_(
+        &mut self,
+        scrutinee: &ast::Term,
+        written: &[ast::Arm],
+        result: Ty,
+        span: Span,
+    ) -> Result<Draft> {
+        let (scrutinee, ty) = self.typed(scrutinee)?;
+        let mut arms = Vec::new();
+        for arm in written {
+            let body = |this: &mut Self| Ok((this.infer(&arm.body, result)?, result));
+            arms.push(self.arm(&arm.pattern, ty, body)?.0);
+        }
+        Ok(Draft::Match(Box::new(Match { scrutinee, arms, result, span })))
+    }
+
+    /// A `match` of one arm, for a binder that is a tuple.
+    pub(super) fn destructure(
+        &mut self,
+        scrutinee: Draft,
+        ty: Ty,
+        pattern: &ast::Term,
+        body: impl FnOnce(&mut Self) -> Result<Typed>,
+    ) -> Result<Typed> {
+        let (arm, result) = self.arm(pattern, ty, body)?;
+        let only = Match { scrutinee, arms: vec![arm], result, span: pattern.span };
+        Ok((Draft::Match(only.into()), result))
+    }
+
+    fn arm(
+        &mut self,
+        written: &ast::Term,
+        ty: Ty,
+        body: impl FnOnce(&mut Self) -> Result<Typed>,
+    ) -> Result<(Arm, Ty)> {
+        let outer = self.scope.len();
+        let pattern = self.pattern(&Grouped::Operand(written), ty)?;
+        let bound: Vec<_> = self.scope[outer..].iter().map(|&i| &self.variables[i].name).collect();
+        if let Some(twice) = (0..bound.len()).find(|&i| bound[..i].contains(&bound[i])) {
+            let message = format!("this pattern binds `{}` twice", bound[twice]);
+            return Err(Diagnostic::new(written.span, message)
+                .note("use two names, and compare them by `if`"));
+        }
+        let (body, result) = body(self)?;
+        self.scope.truncate(outer);
+        Ok((Arm { pattern, body, span: written.span }, result))
+    }
+
+    fn pattern(&mut self, written: &Grouped, ty: Ty) -> Result<Pattern> {
+        let span = written.span();
+        match written {
+            Grouped::Operand(term) => self.operand_pattern(term, ty),
+            Grouped::Infix("::", _, _, parts) => {
+                let cons = self.builtin("list.Cons", span)?;
+                self.constructed(cons, &parts[..], ty, span)
+            }
+            Grouped::Infix("+", _, _, parts) => {
+                let offset = match &parts[1] {
+                    Grouped::Operand(ast::Term { kind: TermKind::Number(n), .. }) => small(n),
+                    _ => None,
+                };
+                let message = format!("in a pattern `k + n`, `n` is a numeral up to {MAX_OFFSET}");
+                let offset = offset.ok_or_else(|| Diagnostic::new(parts[1].span(), message))?;
+                let nat = self.builtin("nat.zero", span)?.1;
+                self.require(span, nat, ty)?;
+                Ok(Pattern::Plus(self.pattern(&parts[0], nat)?.into(), offset))
+            }
+            _ => Err(not_a_pattern(span)),
+        }
+    }
+
+    fn operand_pattern(&mut self, term: &ast::Term, ty: Ty) -> Result<Pattern> {
+        let span = term.span;
+        match &term.kind {
+            TermKind::Hole => Ok(Pattern::Wildcard),
+            TermKind::Name(name) if name == "true" || name == "false" => {
+                let bool = self.types.bool();
+                self.require(span, bool, ty)?;
+                Ok(Pattern::Truth(name == "true"))
+            }
+            TermKind::Name(name) => self.named_pattern(name, &[], ty, span),
+            TermKind::Apply(head, fields) => self.named_pattern(
+                head.as_name().ok_or_else(|| not_a_pattern(span))?,
+                fields,
+                ty,
+                span,
+            ),
+            TermKind::Number(_) | TermKind::Char(_) | TermKind::String(_) => {
+                Ok(Pattern::Literal(self.infer(term, ty)?))
+            }
+            TermKind::Chain(links) => match notation::group(self.env, links)? {
+                Grouped::Prefix(sign, _, number)
+                    if sign.symbol == "-"
+                        && matches!(*number, Grouped::Operand(ast::Term { kind: TermKind::Number(n), .. }) if *n != UBig::ZERO) =>
+                {
+                    Ok(Pattern::Literal(self.infer(term, ty)?))
+                }
+                grouped => self.pattern(&grouped, ty),
+            },
+            TermKind::Ascribe(inner, written) => {
+                let stated = self.annotation(Some(written))?;
+                self.require(span, stated, ty)?;
+                self.operand_pattern(inner, ty)
+            }
+            TermKind::Tuple(items) | TermKind::List(items) => {
+                let is_list = matches!(term.kind, TermKind::List(_));
+                let Some((first, rest)) = items.split_first() else {
+                    let empty =
+                        self.builtin(if is_list { "list.Nil" } else { "unit.Unit" }, span)?;
+                    return self.constructed(empty, &[], ty, span);
+                };
+                let rest = match rest {
+                    [last] if !is_list => last.clone(),
+                    _ if is_list => ast::Term { kind: TermKind::List(rest.to_vec()), span },
+                    _ => ast::Term { kind: TermKind::Tuple(rest.to_vec()), span },
+                };
+                let join = self.builtin(if is_list { "list.Cons" } else { "prod.Pair" }, span)?;
+                self.constructed(
+                    join,
+                    &[Grouped::Operand(first), Grouped::Operand(&rest)],
+                    ty,
+                    span,
+                )
+            }
+            _ => Err(not_a_pattern(span)),
+        }
+    }
+
+    /// A constructor with its fields, or a variable.
+    fn named_pattern(
+        &mut self,
+        name: &str,
+        fields: &[ast::Term],
+        ty: Ty,
+        span: Span,
+    ) -> Result<Pattern> {
+        let known = self.types.operator(ty).map(|operator| names::constructors(self.env, operator));
+        let is_plain = fields.is_empty() && !name.contains('.');
+        let may_be_variable = is_plain && !name.starts_with(char::is_uppercase);
+        let is_named = |constant: &holm_logic::Const| names::last_part(constant.name()) == name;
+        let mut found: Vec<_> = known.iter().flatten().filter(|c| is_named(c)).cloned().collect();
+        // A name in lower case is a constructor only where the type is known to have it, or the
+        // user made it, so that no addition to the library changes what a pattern means.
+        if found.is_empty() && !(may_be_variable && self.types.view(ty).is_some()) {
+            found = names::constructors_named(self.env, name);
+            found.retain(|constant| !may_be_variable || names::is_users(self.env, constant));
+        }
+        match self.constant_among(name, found, span)? {
+            Some(constructor) => {
+                let fields: Vec<_> = fields.iter().map(Grouped::Operand).collect();
+                self.constructed(constructor, &fields, ty, span)
+            }
+            None if may_be_variable => Ok(Pattern::Variable(self.introduce(name, ty))),
+            None => {
+                let error = Diagnostic::new(span, format!("`{name}` is not a constructor"));
+                let all: Vec<_> =
+                    known.iter().flatten().map(|c| names::last_part(c.name())).collect();
+                Err(match all[..] {
+                    [] if is_plain => error.note("a variable in a pattern begins in lower case"),
+                    [] => error,
+                    _ => error.note(format!("those of this type are `{}`", all.join("`, `"))),
+                })
+            }
+        }
+    }
+
+    fn constructed(
+        &mut self,
+        (constructor, whole): Typed,
+        fields: &[Grouped],
+        ty: Ty,
+        span: Span,
+    ) -> Result<Pattern> {
+        let (mut domains, mut result) = (Vec::new(), whole);
+        while let Some((domain, range)) = self.types.as_function(result) {
+            domains.push(domain);
+            result = range;
+        }
+        // Constructors of one name may differ in their numbers of fields.
+        while matches!(constructor, Draft::Choice(_))
+            && domains.len() < fields.len()
+            && let Some((domain, range)) = self.types.split_function(result)
+        {
+            domains.push(domain);
+            result = range;
+        }
+        if domains.len() != fields.len() {
+            let (wanted, given) = (domains.len(), fields.len());
+            let plural = if wanted == 1 { "" } else { "s" };
+            let message = format!("this constructor has {wanted} field{plural}, not {given}");
+            return Err(
+                Diagnostic::new(span, message).note("write `_` for each field that you ignore")
+            );
+        }
+        self.require(span, result, ty)?;
+        let fields = fields.iter().zip(domains).map(|(field, domain)| self.pattern(field, domain));
+        Ok(Pattern::Constructor(constructor, fields.collect::<Result<_>>()?))
+    }
+}
+
+/// A numeral that may be taken apart into successors.
+pub(super) fn small(number: &UBig) -> Option<usize> {
+    usize::try_from(number).ok().filter(|&n| n <= MAX_OFFSET)
+}
+
+fn not_a_pattern(span: Span) -> Diagnostic {
+    Diagnostic::new(span, "this is not a pattern").note(
+        "patterns are made of constructors, variables, `_`, literals, tuples, lists and `k + 1`",
+    )
+}

@@ -1,0 +1,62 @@
+//! Goals, facts and errors as text.
+
+use holm_goal::Goal;
+use holm_logic::{Error, Fact, Piece, Term};
+
+use super::Printer;
+
+/// Terms in a message have parts left out past this many nodes.
+const LIMIT_IN_MESSAGES: u32 = 400;
+
+impl Printer<'_> {
+    /// A goal: its case, its variables, its hypotheses and its target, each on a line.
+    pub fn goal(&self, goal: &Goal) -> String {
+        let variables: Vec<Term> = goal.variables.iter().cloned().collect();
+        let printer = self.clone().locals(&variables);
+        let mut lines: Vec<_> =
+            goal.case.iter().map(|case| format!("case {}", case.name)).collect();
+        lines.extend(printer.declarations(&variables));
+        for hypothesis in &goal.hypotheses {
+            lines.push(printer.after(&format!("{} : ", hypothesis.name), &hypothesis.claim));
+        }
+        lines.push(printer.after(&format!("{} ", self.symbol("|-")), &goal.target));
+        lines.join("\n")
+    }
+
+    /// `x y : T` for each run of variables of one type.
+    pub fn declarations(&self, variables: &[Term]) -> Vec<String> {
+        let run = |run: &[Term]| {
+            let names: Vec<_> = run.iter().map(|variable| self.variable(variable)).collect();
+            format!("{} : {}", names.join(" "), self.ty(run[0].ty()))
+        };
+        variables.chunk_by(|a, b| a.ty() == b.ty()).map(run).collect()
+    }
+
+    /// `name (x y : T) : claim`, as a theorem is stated.
+    pub fn statement(&self, name: &str, parameters: &[Term], claim: &Term) -> String {
+        let printer = self.clone().locals(parameters);
+        let runs = printer.declarations(parameters);
+        let head = runs.iter().fold(name.to_string(), |head, run| format!("{head} ({run})"));
+        let line = format!("{head} : {}", printer.term(claim));
+        if !line.contains('\n') && line.chars().count() <= self.width {
+            return line;
+        }
+        format!("{head} :\n{}", printer.after("  ", claim))
+    }
+
+    /// A fact, as it was stated.
+    pub fn fact(&self, name: &str, fact: &Fact) -> String {
+        self.statement(name, fact.parameters(), fact.claim())
+    }
+
+    /// The message of an error, without its notes.
+    pub fn error(&self, error: &Error) -> String {
+        let printer = self.clone().limit(LIMIT_IN_MESSAGES).width(usize::MAX / 2);
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Term(term) => format!("`{}`", printer.term(term)),
+            Piece::Type(ty) => format!("`{}`", printer.ty(ty)),
+        };
+        error.pieces().iter().map(piece).collect()
+    }
+}
