@@ -1,1 +1,26 @@
-//! Arithmetic for holm: numerals, polynomials and linear constraints.
+//! Arithmetic for holm, over `nat`, `int` and `real`.
+//!
+//! - [`evaluate`] computes with numerals, and [`ring_equal`] and [`normalize`] with polynomials.
+//! - [`Solver`] is the arithmetic theory of the `smt` and `arith` tactics. It searches on its own
+//!   data and leaves [`Certificate`]s, of which [`Replay`] turns those that are needed into theorems.
+//!
+//! Both sides read terms through one module, `shape`, so they agree on what polynomial a term is.
+
+mod certificate;
+mod expand;
+mod ground;
+mod integer;
+mod lemmas;
+mod operator;
+mod polynomial;
+mod rational;
+mod replay;
+mod ring;
+mod search;
+mod shape;
+
+pub use certificate::{Certificate, Conflict, Lemma, Lit};
+pub use replay::{Replay, evaluate};
+pub use ring::{RING, normalize, ring_equal};
+pub use search::{Final, Solver, TermId, Value};
+pub use shape::{is_atom, is_interpreted, is_number_type};

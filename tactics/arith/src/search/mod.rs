@@ -1,0 +1,22 @@
+//! The search: a theory solver for CDCL(T), which leaves certificates for the replay.
+
+mod atoms;
+mod branch;
+mod constraints;
+mod final_check;
+mod form;
+mod groebner;
+mod lattice;
+mod nonlinear;
+mod operators;
+mod products;
+mod propagate;
+mod room;
+mod simplex;
+mod solver;
+mod tableau;
+mod value;
+
+pub use final_check::Final;
+pub use solver::{Solver, TermId};
+pub use value::Value;
