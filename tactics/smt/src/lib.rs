@@ -1,1 +1,19 @@
-//! The built-in SMT prover of holm and its replay.
+//! The built-in prover of holm: an SMT solver whose refutations the kernel replays.
+//!
+//! The search makes a trace and no proof. Only the steps that a refutation uses become theorems.
+
+mod egraph;
+mod monomorph;
+mod prover;
+mod quantifier;
+mod replay;
+mod sat;
+mod search;
+mod shape;
+mod signature;
+mod strategy;
+mod tactic;
+mod trace;
+
+pub use prover::{GaveUp, Options, Outcome, Reason, refute, refute_facts};
+pub use tactic::{ARITH, Refuter, SMT, TACTICS, smt_with};

@@ -1,0 +1,86 @@
+//! What the e-graph already knows about an instance, found without building it.
+
+use smallvec::SmallVec;
+
+use crate::egraph::{EQUALS, Egraph, FALSE, NodeId, Symbol, TRUE};
+
+/// A subterm of a quantifier's body. Its operands are earlier operations.
+pub enum Operation {
+    Slot(usize),
+    Ground(NodeId),
+    /// An application, and whether it would count as a new term.
+    App(Symbol, SmallVec<[usize; 4]>, bool),
+    Not(usize),
+    And(usize, usize),
+    Or(usize, usize),
+    Equal(usize, usize),
+    If(usize, usize, usize),
+    /// An inner quantifier or abstraction, which counts as one new term.
+    Binder,
+}
+
+/// A quantifier's body. The last operation is what each instance claims.
+#[derive(Default)]
+pub struct Body(pub Vec<Operation>);
+
+pub struct Forecast {
+    /// The truth value of the instance, if the e-graph fixes it.
+    pub value: Option<bool>,
+    /// The number of its terms that the e-graph lacks.
+    pub new_terms: u32,
+}
+
+fn truth(class: Option<NodeId>) -> Option<bool> {
+    class.filter(|&class| class <= FALSE).map(|class| class == TRUE)
+}
+
+fn class_of(value: bool) -> NodeId {
+    if value { TRUE } else { FALSE }
+}
+
+/// The value of a connective that has the value `decisive` if either operand has.
+fn junction(p: Option<NodeId>, q: Option<NodeId>, decisive: NodeId) -> Option<NodeId> {
+    if p == Some(decisive) || q == Some(decisive) { Some(decisive) } else { p.filter(|_| p == q) }
+}
+
+impl Body {
+    pub fn add(&mut self, operation: Operation) -> usize {
+        self.0.push(operation);
+        self.0.len() - 1
+    }
+
+    pub fn forecast(&self, values: &[NodeId], egraph: &Egraph) -> Forecast {
+        let mut classes = SmallVec::<[Option<NodeId>; 64]>::new();
+        let mut new_terms = 0;
+        for operation in &self.0 {
+            let node = match *operation {
+                Operation::Slot(slot) => Some(values[slot]),
+                Operation::Ground(node) => Some(node),
+                Operation::App(symbol, ref args, counts) => {
+                    let args: Option<SmallVec<[NodeId; 8]>> =
+                        args.iter().map(|&arg| classes[arg]).collect();
+                    let node = args.and_then(|args| egraph.find(symbol, &args));
+                    new_terms += u32::from(counts && node.is_none());
+                    node
+                }
+                Operation::Not(p) => truth(classes[p]).map(|value| class_of(!value)),
+                Operation::And(p, q) => junction(classes[p], classes[q], FALSE),
+                Operation::Or(p, q) => junction(classes[p], classes[q], TRUE),
+                Operation::Equal(a, b) => match (classes[a], classes[b]) {
+                    (Some(a), Some(b)) if a == b || a.max(b) <= FALSE => Some(class_of(a == b)),
+                    (Some(a), Some(b)) => egraph.find(EQUALS, &[a, b]),
+                    _ => None,
+                },
+                Operation::If(condition, a, b) => {
+                    truth(classes[condition]).and_then(|value| classes[if value { a } else { b }])
+                }
+                Operation::Binder => {
+                    new_terms += 1;
+                    None
+                }
+            };
+            classes.push(node.map(|node| egraph.root(node)));
+        }
+        Forecast { value: classes.pop().and_then(truth), new_terms }
+    }
+}

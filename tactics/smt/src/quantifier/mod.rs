@@ -1,0 +1,15 @@
+//! Finding instances of quantified formulas.
+
+mod agenda;
+mod body;
+mod index;
+mod inference;
+mod matcher;
+mod matching;
+mod pattern;
+
+pub use agenda::COSTS;
+pub use body::{Body, Forecast, Operation};
+pub use inference::{Choice, Reach, Survey};
+pub use matcher::Matcher;
+pub use pattern::{Part, Pattern, Trigger};

@@ -1,0 +1,287 @@
+//! Which matches become instances, and when.
+
+use std::ops::Range;
+
+use holm_logic::{Result, Term};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Search;
+use crate::egraph::{NodeId, Symbol};
+use crate::quantifier::{Body, COSTS, Forecast, Pattern};
+use crate::sat::{ClauseId, Lit};
+use crate::shape::Prefix;
+use crate::trace::Step;
+
+type Values = SmallVec<[NodeId; 4]>;
+
+/// Each time a quantifier's matches double beyond this number, more cost one more.
+const CROWD: u32 = 32;
+/// The most instances made between two looks at their consequences.
+const BATCH: usize = 400;
+
+/// Where a quantifier comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Problem,
+    /// An axiom of maps, whose instances are needed and finitely many.
+    Maps,
+    /// It applies an abstraction wherever an equal function is applied. Its instances are trivial,
+    /// and made for their terms.
+    Abstraction,
+}
+
+pub struct Quantifier {
+    /// The literal that claims all instances.
+    pub lit: Lit,
+    /// The number of different instances made.
+    pub instances: usize,
+    arity: usize,
+    /// The formula below the binders and triggers, with loose variables.
+    claim: Term,
+    triggers: Range<u32>,
+    /// The ground terms of the triggers.
+    anchors: Vec<NodeId>,
+    body: Option<Body>,
+    origin: Origin,
+}
+
+#[derive(Default)]
+pub struct Instances {
+    pub quantifiers: Vec<Quantifier>,
+    /// The origin of each quantifier that is not the problem's own.
+    pub origins: FxHashMap<Lit, Origin>,
+    /// The axioms of each symbol that makes maps.
+    pub axioms: FxHashMap<Symbol, SmallVec<[ClauseId; 2]>>,
+    /// The clause that gives a witness, for an existential claim or a difference of functions.
+    pub consequences: FxHashMap<Lit, ClauseId>,
+    numbers: FxHashMap<Lit, u32>,
+    made: FxHashMap<(u32, Values), (ClauseId, Lit)>,
+    witnesses: usize,
+    /// How many of the agenda's matches have been given a cost.
+    priced: u32,
+}
+
+impl Instances {
+    pub fn has_quantifiers(&self) -> bool {
+        self.quantifiers.iter().any(|quantifier| quantifier.origin != Origin::Maps)
+    }
+
+    pub fn backtrack(&mut self, matches: u32) {
+        self.priced = self.priced.min(matches);
+    }
+}
+
+impl Search<'_> {
+    /// Give a relevant existential claim its witnesses.
+    pub(super) fn witness(&mut self, existential: Lit, generation: u32) -> Result<()> {
+        if !self.instances.consequences.contains_key(&existential) {
+            let formula = self.formulas.get(existential.var()).term.clone();
+            let prefix = Prefix::of(&formula);
+            // No name in a source file has a bar in it.
+            let fresh = |name: &str| {
+                self.instances.witnesses += 1;
+                format!("{name}|{}", self.instances.witnesses)
+            };
+            let given =
+                self.options.witnesses.get(&formula).filter(|w| w.len() == prefix.binders.len());
+            let witnesses: Box<[Term]> =
+                given.cloned().unwrap_or_else(|| prefix.variables(fresh)).into();
+            let claim = prefix.triggers().1.instantiate(&witnesses)?;
+            let body = self.literal(&claim)?.is(existential.is_positive());
+            let step = Step::Witness { existential, witnesses, body };
+            self.instances
+                .consequences
+                .insert(existential, self.sat.add(&[!existential, body], step));
+        }
+        self.hold(self.instances.consequences[&existential], generation)
+    }
+
+    /// Start to look for instances of a relevant universal claim.
+    pub(super) fn enable(&mut self, lit: Lit, generation: u32) -> Result<()> {
+        let number = match self.instances.numbers.get(&lit) {
+            Some(&number) => number,
+            None => self.add_quantifier(lit)?,
+        };
+        let quantifier = &self.instances.quantifiers[number as usize];
+        let generation = generation.saturating_sub(self.strategy.background);
+        for trigger in quantifier.triggers.clone() {
+            self.matcher
+                .enable(trigger, if quantifier.origin == Origin::Maps { 0 } else { generation });
+        }
+        for anchor in quantifier.anchors.clone() {
+            self.activate_node(anchor)?;
+        }
+        for (formula, terms) in &self.options.hints {
+            if *formula == self.formulas.get(lit.var()).term
+                && terms.len() == self.instances.quantifiers[number as usize].arity
+            {
+                let values = terms.iter().map(|term| self.node(term)).collect::<Result<_>>()?;
+                self.instantiate(number, values, 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_quantifier(&mut self, lit: Lit) -> Result<u32> {
+        let number = self.instances.quantifiers.len() as u32;
+        let formula = self.formulas.get(lit.var()).term.clone();
+        let origin = self.instances.origins.get(&lit).copied().unwrap_or(Origin::Problem);
+        let of_theory = origin != Origin::Problem;
+        let (first, mut anchors) = (self.matcher.trigger_count(), Vec::new());
+        if of_theory || self.options.quantifiers {
+            for trigger in self.triggers(&formula, number, of_theory)? {
+                for part in &trigger.parts {
+                    part.pattern.walk(&mut |pattern| {
+                        if let Pattern::Ground(node) = pattern {
+                            anchors.push(*node);
+                        }
+                    });
+                }
+                self.matcher.add_trigger(trigger);
+            }
+        }
+        let prefix = Prefix::of(&formula);
+        self.instances.numbers.insert(lit, number);
+        self.instances.quantifiers.push(Quantifier {
+            lit,
+            instances: 0,
+            arity: prefix.binders.len(),
+            claim: prefix.triggers().1.clone(),
+            triggers: first..self.matcher.trigger_count(),
+            anchors,
+            body: None,
+            origin,
+        });
+        Ok(number)
+    }
+
+    /// The quantifier of a match, and the values of its variables.
+    fn values(&mut self, id: u32) -> Result<(u32, Values)> {
+        let (found, slots) = self.matcher.agenda.get(id);
+        let trigger = self.matcher.trigger(found.trigger);
+        let (owner, mut values) = (trigger.owner, Values::from(slots));
+        if !trigger.solved.is_empty() {
+            let (variables, solved) = (trigger.slots.clone(), trigger.solved.clone());
+            for (slot, formula) in solved {
+                let known = variables.iter().zip(&values).filter(|(v, _)| formula.has_free(v));
+                let pairs: Vec<_> =
+                    known.map(|(v, &node)| (v.clone(), self.formulas.term(node).clone())).collect();
+                let node = self.node(&formula.subst(&[], &pairs)?)?;
+                self.share(node)?;
+                values[slot] = self.formulas.subterm(node).twin.unwrap_or(node);
+            }
+        }
+        values.truncate(self.instances.quantifiers[owner as usize].arity);
+        Ok((owner, values))
+    }
+
+    fn forecast(&mut self, number: u32, values: &[NodeId]) -> Result<Forecast> {
+        let quantifier = &mut self.instances.quantifiers[number as usize];
+        if quantifier.origin == Origin::Abstraction {
+            return Ok(Forecast { value: None, new_terms: 0 });
+        }
+        let body = match quantifier.body.take() {
+            Some(body) => body,
+            None => {
+                let lit = quantifier.lit;
+                self.body(&self.formulas.get(lit.var()).term.clone(), lit.is_positive())?
+            }
+        };
+        self.steps += 1 + body.0.len() as u64 / 4;
+        let forecast = body.forecast(values, &self.theories.egraph);
+        self.instances.quantifiers[number as usize].body = Some(body);
+        Ok(forecast)
+    }
+
+    /// Whether the instance has been made before, and took part in a conflict.
+    fn has_served(&self, key: &(u32, Values)) -> bool {
+        self.instances.made.get(key).is_some_and(|&(_, body)| self.sat.order.was_bumped(body.var()))
+    }
+
+    /// The cost of a match, or none if its instance is known to be true.
+    fn price(&mut self, id: u32) -> Result<Option<usize>> {
+        let found = self.matcher.agenda.get(id).0;
+        let trigger = self.matcher.trigger(found.trigger);
+        let (weight, is_multiple) = (trigger.weight, trigger.parts.len() > 1);
+        let mut cost = found.generation + weight;
+        if self.instances.quantifiers[trigger.owner as usize].origin == Origin::Maps {
+            // Reading through a write that nothing reads yet is seldom needed.
+            return Ok(Some(
+                (cost as usize).max(usize::from(is_multiple) * (self.strategy.eager + 1)),
+            ));
+        }
+        cost += (found.rank / CROWD + 1).ilog2();
+        if !trigger.solved.is_empty() {
+            return Ok(Some(cost as usize + 1));
+        }
+        let key = self.values(id)?;
+        let Forecast { value, new_terms } = self.forecast(key.0, &key.1)?;
+        Ok(match value {
+            Some(true) => None,
+            Some(false) => Some(0),
+            None if self.has_served(&key) => Some(0),
+            None => Some(cost as usize + usize::from(new_terms > 0) + usize::from(new_terms > 8)),
+        })
+    }
+
+    /// Find new matches, and make the instances that are cheap. Returns whether there were any.
+    pub(super) fn instantiate_eagerly(&mut self) -> Result<bool> {
+        self.matcher.update(&mut self.theories.egraph);
+        while let Some(id) = self.matcher.agenda.returned.pop() {
+            let key = self.values(id)?;
+            if self.has_served(&key) {
+                self.matcher.agenda.enqueue(id, 0);
+            }
+        }
+        while self.instances.priced < self.matcher.agenda.len() {
+            if let Some(cost) = self.price(self.instances.priced)? {
+                self.matcher.agenda.enqueue(self.instances.priced, cost.min(COSTS - 1));
+            }
+            self.instances.priced += 1;
+        }
+        match self.matcher.agenda.cheapest() {
+            Some(cost) if cost <= self.strategy.eager => self.instantiate_all(cost).map(|()| true),
+            _ => Ok(false),
+        }
+    }
+
+    /// Make the instances of one cost.
+    pub(super) fn instantiate_all(&mut self, cost: usize) -> Result<()> {
+        let mut made = 0;
+        while made < BATCH
+            && self.sat.conflict.is_none()
+            && let Some(id) = self.matcher.agenda.take(cost)
+        {
+            let found = self.matcher.agenda.get(id).0;
+            let (number, values) = self.values(id)?;
+            let step = match self.instances.quantifiers[number as usize].origin {
+                Origin::Maps => 0,
+                _ => 1 + self.matcher.trigger(found.trigger).weight,
+            };
+            let value = self.forecast(number, &values)?.value;
+            if value != Some(true) {
+                self.instantiate(number, values, found.generation + step)?;
+                made += if value.is_some() { BATCH } else { 1 };
+            }
+        }
+        Ok(())
+    }
+
+    fn instantiate(&mut self, number: u32, values: Values, generation: u32) -> Result<()> {
+        let key = (number, values);
+        if let Some(&(clause, _)) = self.instances.made.get(&key) {
+            return self.hold(clause, generation);
+        }
+        let quantifier = &mut self.instances.quantifiers[number as usize];
+        quantifier.instances += 1;
+        self.steps += 10 + u64::from(quantifier.claim.size().min(5000));
+        let values: Box<[Term]> =
+            key.1.iter().map(|&node| self.formulas.term(node).clone()).collect();
+        let (universal, claim) = (quantifier.lit, quantifier.claim.instantiate(&values)?);
+        let body = self.literal(&claim)?.is(universal.is_positive());
+        let clause = self.sat.add(&[!universal, body], Step::Instance { universal, values, body });
+        self.instances.made.insert(key, (clause, body));
+        self.hold(clause, generation)
+    }
+}

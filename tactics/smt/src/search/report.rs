@@ -1,0 +1,57 @@
+//! What a search that found no proof can tell the user.
+
+use std::cmp::Reverse;
+
+use holm_logic::{Result, Term};
+
+use super::formulas::Role;
+use super::{Meaning, Search};
+use crate::egraph::FALSE;
+use crate::{GaveUp, Reason};
+
+impl Search<'_> {
+    /// Whether other strategies would search in another way.
+    pub fn has_quantifiers(&self) -> bool {
+        self.options.quantifiers && self.instances.has_quantifiers()
+    }
+
+    pub fn report(&mut self, reason: Reason, steps: u64) -> Result<GaveUp> {
+        let formula = |var| self.formulas.get(var).term.clone();
+        let used = self.instances.quantifiers.iter().filter(|quantifier| quantifier.instances > 0);
+        let mut instances: Vec<_> = used.map(|q| (formula(q.lit.var()), q.instances)).collect();
+        instances.sort_by_key(|&(_, count)| Reverse(count));
+        let (assignment, values) = match reason {
+            Reason::Saturated => (self.assignment(), self.numbers()?),
+            Reason::Budget => Default::default(),
+        };
+        Ok(GaveUp { reason, steps, instances, assignment, values })
+    }
+
+    fn assignment(&self) -> Vec<(Term, bool)> {
+        let relevant = |&&lit: &&_| !self.relevancy.enabled || self.relevancy.is_relevant(lit);
+        let atoms = self.sat.trail().iter().filter(relevant).filter_map(|lit| {
+            let formula = self.formulas.get(lit.var());
+            let is_atom = match formula.meaning {
+                Meaning::Predicate(node) => node > FALSE,
+                Meaning::Equation { .. } | Meaning::Comparison(_) => true,
+                _ => false,
+            };
+            is_atom.then(|| (formula.term.clone(), lit.is_positive()))
+        });
+        atoms.collect()
+    }
+
+    /// The values of the relevant numbers that arithmetic does not look into.
+    fn numbers(&mut self) -> Result<Vec<(Term, String)>> {
+        let mut values = Vec::new();
+        for &node in self.matcher.index.nodes() {
+            let subterm = self.formulas.subterm(node);
+            if subterm.is_numeric && subterm.role == Role::Plain {
+                let id = self.theories.arithmetic.add_term(&subterm.term)?;
+                values.push((subterm.term.clone(), self.theories.arithmetic.value(id).to_string()));
+            }
+        }
+        values.sort();
+        Ok(values)
+    }
+}

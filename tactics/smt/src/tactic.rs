@@ -1,0 +1,128 @@
+//! The tactics `smt` and `arith`.
+
+use holm_goal::{Call, Context, Goal, Progress, Tactic};
+use holm_logic::prelude::*;
+
+use crate::monomorph::{Schema, Vocabulary};
+use crate::{GaveUp, Options, Outcome, Reason, refute_facts};
+
+/// The tactic `smt`, with the built-in prover alone.
+pub const SMT: Tactic = Tactic {
+    name: "smt",
+    syntax: "smt (steps := number) [fact, fact]",
+    help: "Proves the goal from its hypotheses and the given facts, as an SMT solver would. It knows \
+           equality, arithmetic, maps and datatypes, and instantiates quantifiers by matching. To \
+           have a definition unfolded, name it among the facts.",
+    example: "theorem bounded (f : int -> int) (a : int) :\n  \
+              (forall x, f x <= x) -> f (f a) < a + 1\nby smt",
+    run: |context, goal, call| smt_with(context, goal, call, &refute_facts),
+};
+
+/// The tactic `arith`.
+pub const ARITH: Tactic = Tactic {
+    name: "arith",
+    syntax: "arith (steps := number) [fact, fact]",
+    help: "Proves a goal of arithmetic over `nat`, `int` and `real` from its hypotheses. It decides \
+           linear formulas with `/` and `%` by numerals, `abs`, `min`, `max`, casts and `if`, and \
+           tries products too. It instantiates no quantifier: that is what `smt` adds.",
+    example: "theorem half (n : int) : 0 <= n -> n / 2 <= n\nby arith",
+    run: arith,
+};
+
+/// The tactics of this crate.
+pub const TACTICS: &[Tactic] = &[SMT, ARITH];
+
+/// A prover in the manner of [`refute_facts`].
+pub type Refuter<'a> = &'a dyn Fn(&[Thm], &Options) -> Result<Outcome>;
+
+/// The most values, atoms or quantifiers that a failure lists.
+const LISTED: usize = 8;
+
+/// Constants of logic that the prover knows only through a fact.
+const EXPLAINED: [(&str, &str); 2] =
+    [("select", "select_intro"), ("exists_unique", "exists_unique")];
+
+fn arith(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
+    let facts = vocabulary(goal).instances(&schemas(context, goal, call)?)?;
+    prove("arith", goal, facts, &Options { quantifiers: false, ..options(call)? }, &refute_facts)
+}
+
+/// The tactic `smt`, with `refuter` as its prover.
+pub fn smt_with(context: &Context, goal: &Goal, call: &Call, refuter: Refuter) -> Result<Progress> {
+    let mut vocabulary = vocabulary(goal);
+    let mut facts = vocabulary.instances(&schemas(context, goal, call)?)?;
+    let background = background(context.env, &vocabulary)?;
+    facts.splice(..0, vocabulary.instances(&background)?);
+    prove("smt", goal, facts, &options(call)?, refuter)
+}
+
+fn options(call: &Call) -> Result<Options<'static>> {
+    let defaults = Options { higher_order: true, ..Options::default() };
+    Ok(Options { steps: call.number_option("steps")?.unwrap_or(defaults.steps), ..defaults })
+}
+
+fn vocabulary(goal: &Goal) -> Vocabulary {
+    let mut vocabulary = Vocabulary::default();
+    vocabulary.add(&goal.target);
+    goal.hypotheses.iter().for_each(|hypothesis| vocabulary.add(&hypothesis.claim));
+    vocabulary
+}
+
+fn schemas(context: &Context, goal: &Goal, call: &Call) -> Result<Vec<Schema>> {
+    let schema =
+        |given: holm_goal::Given| Ok(Schema { theorem: given.closed()?, rigid: given.rigid });
+    call.facts(context, goal)?.into_iter().map(schema).collect()
+}
+
+/// What everyone knows about the constants and the datatypes of a vocabulary.
+fn background(env: &Env, vocabulary: &Vocabulary) -> Result<Vec<Schema>> {
+    let mut schemas = Vec::new();
+    for (constant, fact) in EXPLAINED {
+        let is_it = |term: &Term| term.as_const().is_some_and(|own| **own.name() == *constant);
+        if vocabulary.constants.iter().any(is_it) {
+            schemas.push(Schema { theorem: library::fact(fact)?.closed()?, rigid: Vec::new() });
+        }
+    }
+    let _ = env;
+    Ok(schemas)
+}
+
+fn prove(
+    name: &str,
+    goal: &Goal,
+    mut facts: Vec<Thm>,
+    options: &Options,
+    refuter: Refuter,
+) -> Result<Progress> {
+    for claim in goal.claims().iter().chain([&goal.target.not()?]) {
+        facts.push(Thm::assume(claim)?);
+    }
+    match refuter(&facts, options)? {
+        Outcome::Refuted(theorem) => Ok(Progress::done(theorem.by_contradiction(&goal.target)?)),
+        Outcome::GaveUp(gave_up) => Err(explain(name, &gave_up, options)),
+    }
+}
+
+fn explain(name: &str, gave_up: &GaveUp, options: &Options) -> Error {
+    let mut error = match gave_up.reason {
+        Reason::Saturated => error!("`{name}` found no proof"),
+        Reason::Budget => {
+            let (steps, more) = (options.steps, options.steps.saturating_mul(4));
+            let advice = error!("`{name} (steps := {more})` searches for longer");
+            error!("`{name}` found no proof in {steps} steps").note(advice)
+        }
+    };
+    for (term, value) in gave_up.values.iter().take(LISTED) {
+        error = error.note(error!("it could not rule out {} = {value}", term));
+    }
+    let opaque = gave_up.assignment.iter().filter(|(atom, _)| !holm_arith::is_atom(atom));
+    for (atom, value) in opaque.take(LISTED) {
+        error = error.note(error!("it could not rule out that {} is {value}", atom));
+    }
+    if gave_up.reason == Reason::Budget {
+        for (quantifier, count) in gave_up.instances.iter().take(LISTED / 2) {
+            error = error.note(error!("it made {count} instances of {}", quantifier));
+        }
+    }
+    error
+}
