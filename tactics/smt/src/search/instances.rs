@@ -78,10 +78,10 @@ impl Search<'_> {
         if !self.instances.consequences.contains_key(&existential) {
             let formula = self.formulas.get(existential.var()).term.clone();
             let prefix = Prefix::of(&formula);
-            // No name in a source file has a bar in it.
+            // No name in a source file has a backslash in it.
             let fresh = |name: &str| {
                 self.instances.witnesses += 1;
-                format!("{name}|{}", self.instances.witnesses)
+                format!("{name}\\{}", self.instances.witnesses)
             };
             let given =
                 self.options.witnesses.get(&formula).filter(|w| w.len() == prefix.binders.len());
