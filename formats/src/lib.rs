@@ -1,1 +1,9 @@
 //! Other tools' problem formats, to and from higher-order logic.
+//!
+//! The readers are trusted: they decide what statement a proof is about.
+
+mod error;
+pub mod sexp;
+pub mod smtlib;
+
+pub use error::{Error, Place, Result};

@@ -1,1 +1,30 @@
-fn main() {}
+//! The `holm` command.
+
+mod batch;
+mod condition;
+mod prove;
+mod solver;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A proof assistant for higher-order logic, whose kernel checks every proof.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Prove each goal in SMT-LIB files
+    Prove(prove::Arguments),
+    /// Behave as an SMT-LIB solver, on a file or over a pipe
+    Smt(solver::Arguments),
+    /// Add holm to the provers of Why3 and Frama-C
+    RegisterWhy3(solver::why3::Arguments),
+}
+
+fn main() -> ExitCode {
+    match Command::parse_from(solver::translate(std::env::args_os().collect())) {
+        Command::Prove(arguments) => prove::run(arguments),
+        Command::Smt(arguments) => solver::run(arguments),
+        Command::RegisterWhy3(arguments) => solver::why3::run(arguments),
+    }
+}

@@ -4,5 +4,5 @@ use holm_goal::Registry;
 
 /// Every tactic that comes with holm.
 pub fn registry() -> Registry {
-    Registry::default().with(&[holm_arith::RING]).with(holm_smt::TACTICS)
+    Registry::default().with(&[holm_arith::RING]).with(&[holm_smt::ARITH, holm_solvers::SMT])
 }

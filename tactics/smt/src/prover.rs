@@ -131,13 +131,14 @@ fn give_up(mut searches: Vec<(Search, bool)>) -> Result<Outcome> {
 /// Like [`refute`], from theorems. The result has the hypotheses of those that it needs.
 pub fn refute_facts(facts: &[Thm], options: &Options) -> Result<Outcome> {
     let assertions: Vec<Term> = facts.iter().map(|fact| fact.concl().clone()).collect();
-    Ok(match refute(&assertions, options)? {
-        Outcome::Refuted(theorem) => {
-            let used: Vec<_> = facts.iter().filter(|fact| theorem.has_hyp(fact.concl())).collect();
-            Outcome::Refuted(
-                used.into_iter().fold(theorem, |theorem, fact| theorem.prove_hyp(fact)),
-            )
-        }
-        gave_up => gave_up,
-    })
+    Ok(refute(&assertions, options)?.discharge(facts))
+}
+
+impl Outcome {
+    /// Replaces the hypotheses of a refutation that `facts` conclude by those facts' own.
+    pub fn discharge(self, facts: &[Thm]) -> Outcome {
+        let Outcome::Refuted(theorem) = self else { return self };
+        let used: Vec<_> = facts.iter().filter(|fact| theorem.has_hyp(fact.concl())).collect();
+        Outcome::Refuted(used.into_iter().fold(theorem, |theorem, fact| theorem.prove_hyp(fact)))
+    }
 }

@@ -1,0 +1,52 @@
+//! SMT-LIB 2.6, with the extensions of z3, Why3 and TIP, read as HOL.
+//!
+//! Each `check-sat` becomes a list of hypotheses to refute. A ground instance of a sort is a type
+//! variable, and a declared symbol is a free variable. The invariant: **a model of the assertions
+//! gives a model of the hypotheses**. Hypotheses may be weaker than the assertions, never stronger.
+//!
+//! Symbols that the reader invents have a `|` in their name, which no SMT-LIB symbol can have.
+//!
+//! ```
+//! use holm_formats::sexp::Reader;
+//! use holm_formats::smtlib::{Request, Script};
+//!
+//! let mut reader = Reader::new(&b"(declare-const p Bool) (assert p) (check-sat)"[..]);
+//! let mut script = Script::default();
+//! while let Some(command) = reader.read()? {
+//!     if let Request::Check(query) = script.run(&command)? {
+//!         assert_eq!(script.problem(&query)?.hypotheses.len(), 1);
+//!     }
+//! }
+//! # Ok::<(), holm_formats::Error>(())
+//! ```
+
+mod binders;
+mod bitvectors;
+mod datatypes;
+mod declarations;
+mod foreign;
+mod instances;
+mod numbers;
+mod scoped;
+mod script;
+mod signature;
+mod sorts;
+mod terms;
+mod theories;
+pub mod vocabulary;
+
+pub use datatypes::{Constructor, Datatype};
+pub use script::{Assumption, Problem, Query, Request, Script};
+
+use crate::{Place, Result};
+
+/// Gives a place to an error of the logic.
+trait At<T> {
+    fn at(self, place: Place) -> Result<T>;
+}
+
+impl<T> At<T> for holm_logic::Result<T> {
+    fn at(self, place: Place) -> Result<T> {
+        self.map_err(|error| place.error(error))
+    }
+}

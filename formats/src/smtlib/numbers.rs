@@ -1,0 +1,134 @@
+//! Integers and reals.
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use holm_logic::prelude::*;
+
+use super::terms::{Identifier, Terms};
+use super::theories::{chain, fold};
+use super::vocabulary::{self as hol, Shape};
+
+/// The largest exponent that is spelled out as a product.
+const MAX_EXPONENT: u32 = 64;
+
+/// The most digits that a literal may have.
+const MAX_DIGITS: usize = 20_000;
+
+/// The value of a run of digits.
+pub fn digits(text: &str, radix: u32) -> Result<UBig> {
+    if text.len() > MAX_DIGITS {
+        fail!("a number may have at most {} digits", MAX_DIGITS);
+    }
+    match UBig::from_str_radix(text, radix) {
+        Ok(value) if text.chars().all(|digit| digit.is_digit(radix)) => Ok(value),
+        _ => fail!("malformed number"),
+    }
+}
+
+pub fn to_real(term: &Term) -> Result<Term> {
+    match number::as_numeral(term) {
+        Some(value) => hol::numeral(&value, &hol::real()?),
+        None => hol::call("real.of_int", std::slice::from_ref(term), &hol::real()?),
+    }
+}
+
+fn floor(term: &Term) -> Result<Term> {
+    hol::call("real.floor", std::slice::from_ref(term), &hol::int()?)
+}
+
+fn zero(like: &Term) -> Result<Term> {
+    hol::numeral(&IBig::ZERO, like.ty())
+}
+
+/// `a` and `b` under the library's `operator`, unless `b` is zero. There the result is some
+/// function of `a`, which the script may constrain as it likes: the variable named `|{name}0`.
+fn divide(name: &str, operator: &str, a: &Term, b: &Term) -> Result<Term> {
+    let quotient = hol::binary(operator, a, b)?;
+    if number::as_numeral(b).is_some_and(|value| !value.is_zero()) {
+        return Ok(quotient);
+    }
+    let by_zero = hol::uninterpreted(&format!("|{name}0"), std::slice::from_ref(a), a.ty())?;
+    connective::ite(&hol::equal(b, &zero(b)?)?, &by_zero, &quotient)
+}
+
+/// `value` where `sign` is not negative, and its negation elsewhere.
+fn with_sign_of(sign: &Term, value: &Term) -> Result<Term> {
+    let negated = hol::operator("neg", std::slice::from_ref(value))?;
+    connective::ite(&hol::relation("le", &zero(sign)?, sign)?, value, &negated)
+}
+
+impl Terms<'_> {
+    /// A numeral or a decimal.
+    pub fn number(&self, text: &str) -> Result<Term> {
+        let Some((whole, fraction)) = text.split_once('.') else {
+            let sort = if self.signature.real_numerals { hol::real()? } else { hol::int()? };
+            return hol::numeral(&digits(text, 10)?.into(), &sort);
+        };
+        let scaled = digits(&format!("{whole}{fraction}"), 10)?;
+        let scale = UBig::from(10u8).pow(fraction.len());
+        let (numerator, denominator) = RBig::from_parts(scaled.into(), scale).into_parts();
+        let numerator = hol::numeral(&numerator, &hol::real()?)?;
+        if denominator.is_one() {
+            return Ok(numerator);
+        }
+        hol::binary("div", &numerator, &hol::numeral(&denominator.into(), numerator.ty())?)
+    }
+
+    fn all_of(&self, sort: Type, terms: &[Term]) -> Result<Vec<Term>> {
+        terms.iter().map(|term| self.coerce(term, &sort)).collect()
+    }
+
+    /// `terms` as integers, or as reals if one of them is.
+    fn numbers(&self, terms: &[Term]) -> Result<Vec<Term>> {
+        let real = terms.iter().any(|term| hol::shape(term.ty()) == Shape::Real);
+        self.all_of(if real { hol::real()? } else { hol::int()? }, terms)
+    }
+
+    pub fn arithmetic(&mut self, head: &Identifier, arguments: &[Term]) -> Result<Option<Term>> {
+        let numbers = || self.numbers(arguments);
+        let integers = || self.all_of(hol::int()?, arguments);
+        let reals = || self.all_of(hol::real()?, arguments);
+        Ok(Some(match (head.name, head.indices, arguments) {
+            ("+", [], [_, ..]) => fold(&numbers()?, |a, b| hol::binary("add", a, b))?,
+            ("*", [], [_, ..]) => fold(&numbers()?, |a, b| hol::binary("mul", a, b))?,
+            ("-", [], [_]) => hol::operator("neg", &numbers()?)?,
+            ("-", [], [_, ..]) => fold(&numbers()?, |a, b| hol::binary("sub", a, b))?,
+            ("<=", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("le", a, b))?,
+            ("<", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("lt", a, b))?,
+            (">=", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("le", b, a))?,
+            (">", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("lt", b, a))?,
+            ("/", [], [_, _, ..]) => fold(&reals()?, |a, b| divide("real_div", "div", a, b))?,
+            ("div", [], [_, _, ..]) => fold(&integers()?, |a, b| divide("div", "div", a, b))?,
+            ("mod", [], [_, _]) => fold(&integers()?, |a, b| divide("mod", "mod", a, b))?,
+            ("rem", [], [_, _]) => {
+                fold(&integers()?, |a, b| with_sign_of(b, &divide("rem", "mod", a, b)?))?
+            }
+            ("abs", [], [value]) => with_sign_of(&numbers()?[0], value)?,
+            ("to_real", [], [_]) => reals()?.remove(0),
+            ("to_int", [], [_]) => floor(&reals()?[0])?,
+            ("is_int", [], [_]) => {
+                let value = reals()?.remove(0);
+                hol::equal(&to_real(&floor(&value)?)?, &value)?
+            }
+            ("divisible", [divisor], [value]) => {
+                let Some(divisor) = divisor.small_number().filter(|&divisor| divisor > 0) else {
+                    fail!("the index must be a positive numeral");
+                };
+                let divisor = hol::numeral(&divisor.into(), &hol::int()?)?;
+                hol::equal(&hol::binary("mod", &integers()?[0], &divisor)?, &zero(value)?)?
+            }
+            ("^", [], [_, _]) => {
+                let operands = numbers()?;
+                match number::as_numeral(&operands[1]).and_then(|n| u32::try_from(n).ok()) {
+                    Some(exponent @ 1..=MAX_EXPONENT) => {
+                        let factors = vec![operands[0].clone(); exponent as usize];
+                        fold(&factors, |a, b| hol::binary("mul", a, b))?
+                    }
+                    // Real, because z3 gives a negative power of an integer a fractional value.
+                    _ => hol::uninterpreted("|power", &operands, &hol::real()?)?,
+                }
+            }
+            _ => return Ok(None),
+        }))
+    }
+}

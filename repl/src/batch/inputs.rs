@@ -1,0 +1,35 @@
+//! Finds the files of a batch.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+/// The given files, and those below the given folders that have one of `extensions`, by name.
+pub fn find(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>, String> {
+    let wanted = |path: &Path| {
+        let extension = path.extension().unwrap_or_default();
+        extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
+    };
+    let visible = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            // A missing file is reported in its turn, like any other that cannot be read.
+            files.push(path.clone());
+            continue;
+        }
+        let before = files.len();
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(visible) {
+            let entry = entry.map_err(|error| error.to_string())?;
+            if wanted(entry.path()) && !entry.path().is_dir() {
+                files.push(entry.into_path());
+            }
+        }
+        if files.len() == before {
+            return Err(format!("no .{} file below {}", extensions.join(" or ."), path.display()));
+        }
+    }
+    Ok(files)
+}

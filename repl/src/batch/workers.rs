@@ -1,0 +1,192 @@
+//! The worker threads, and the supervisor that puts their verdicts in order.
+//!
+//! Terms cannot cross threads. So workers that share a file each read all of it, and whoever comes
+//! to a goal first takes it. The same lets a new worker finish the file of one that hangs.
+
+use std::collections::{HashMap, VecDeque};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::report::Report;
+use super::watch::{self, Watch};
+use super::{Limits, Options, Outcome};
+
+/// The index of a file in the batch, and of a goal in that file.
+type Position = (usize, usize);
+
+/// A goal's position, name and line.
+type Goal = (Position, String, Option<u32>);
+
+struct Input {
+    path: PathBuf,
+    /// How many of its goals have been taken.
+    taken: AtomicUsize,
+    shared: AtomicBool,
+    /// Whether a worker has come to its end.
+    exhausted: AtomicBool,
+}
+
+struct Pool {
+    inputs: Vec<Input>,
+    /// The files that want a worker.
+    queue: Mutex<VecDeque<usize>>,
+    jobs: usize,
+    limits: Limits,
+    job: Box<dyn Fn(&mut File) + Send + Sync>,
+    events: Sender<Event>,
+}
+
+enum Event {
+    Started(Arc<Watch<Goal>>),
+    /// The verdict on the goal at a position, or `None` for the end of the file.
+    Reached(Position, Option<Outcome>),
+    Queued,
+    Left,
+}
+
+/// A job's view of its file.
+pub struct File<'a> {
+    pool: &'a Pool,
+    watch: &'a Watch<Goal>,
+    /// The position of the next goal.
+    next: Position,
+}
+
+impl<'a> File<'a> {
+    pub fn path(&self) -> &'a Path {
+        &self.pool.inputs[self.next.0].path
+    }
+
+    /// Invites idle workers to this file, whose goals must not depend on each other.
+    pub fn share(&self) {
+        if self.path().is_file() && !self.pool.inputs[self.next.0].shared.swap(true, SeqCst) {
+            self.pool.queue().extend(std::iter::repeat_n(self.next.0, self.pool.jobs - 1));
+            self.pool.send(Event::Queued);
+        }
+    }
+
+    /// Moves past a goal. Returns its position if no other worker has taken it.
+    fn take(&mut self) -> Option<Position> {
+        let (file, goal) = self.next;
+        self.next.1 += 1;
+        let taken = &self.pool.inputs[file].taken;
+        let ours = !self.watch.is_abandoned()
+            && taken.compare_exchange(goal, goal + 1, SeqCst, SeqCst).is_ok();
+        ours.then_some((file, goal))
+    }
+
+    /// Gives the verdict on the next goal.
+    pub fn report(&mut self, mut outcome: Outcome) {
+        if let (Some(reason), Some(message)) = (self.watch.resume(), &mut outcome.message) {
+            *message += &format!(": {reason}");
+        }
+        if let Some(position) = self.take() {
+            self.pool.send(Event::Reached(position, Some(outcome)));
+        }
+    }
+
+    /// Works on the next goal. If `work` panics, hangs or passes a limit, the verdict is unknown.
+    pub fn attempt(&mut self, goal: String, line: Option<u32>, work: impl FnOnce() -> Outcome) {
+        if let Some(position) = self.take()
+            && let Some(outcome) =
+                self.watch.guard((position, goal.clone(), line), self.pool.limits.timeout, work)
+        {
+            self.pool.send(Event::Reached(position, Some(Outcome { goal, line, ..outcome })));
+        }
+    }
+}
+
+impl Pool {
+    fn queue(&self) -> MutexGuard<'_, VecDeque<usize>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn send(&self, event: Event) {
+        // Nobody listens once the batch has ended.
+        let _ = self.events.send(event);
+    }
+
+    fn work(&self) {
+        let watch = Arc::new(Watch::new(&self.limits));
+        self.send(Event::Started(watch.clone()));
+        while let Some(index) = { self.queue().pop_front() } {
+            if self.inputs[index].exhausted.load(SeqCst) {
+                continue;
+            }
+            let mut file = File { pool: self, watch: &watch, next: (index, 0) };
+            watch.resume();
+            if let Err(message) = watch::contain(|| (self.job)(&mut file)) {
+                file.report(Outcome::error(message));
+            }
+            if watch.is_abandoned() {
+                return;
+            }
+            self.inputs[index].exhausted.store(true, SeqCst);
+            // Taking the end keeps a worker that is still reading from going past it.
+            if let Some(end) = file.take() {
+                self.inputs[index].taken.store(usize::MAX, SeqCst);
+                self.send(Event::Reached(end, None));
+            }
+        }
+        self.send(Event::Left);
+    }
+}
+
+/// Runs `job` on each file, and gives the verdicts to `report` in order.
+pub fn run(
+    files: Vec<PathBuf>,
+    options: &Options,
+    job: impl Fn(&mut File) + Send + Sync + 'static,
+    report: &mut Report,
+) -> Result<(), String> {
+    let jobs =
+        options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let (events, received) = mpsc::channel();
+    let queue = Mutex::new((0..files.len()).collect());
+    let input =
+        |path| Input { path, taken: 0.into(), shared: false.into(), exhausted: false.into() };
+    let (inputs, limits) = (files.into_iter().map(input).collect(), options.limits.clone());
+    let pool =
+        Arc::new(Pool { inputs, queue, jobs: jobs.min(1024), limits, job: Box::new(job), events });
+    let (mut workers, mut watches) = (0, Vec::new());
+    let (mut next, mut waiting) = ((0, 0), HashMap::<Position, Option<Outcome>>::new());
+    while next.0 < pool.inputs.len() {
+        let wanted = pool.queue().len().min(pool.jobs - workers);
+        for _ in 0..wanted {
+            let pool = pool.clone();
+            match thread::Builder::new().stack_size(watch::STACK_SIZE).spawn(move || pool.work()) {
+                Ok(_) => workers += 1,
+                Err(error) if workers == 0 => {
+                    return Err(format!("cannot start a thread: {error}"));
+                }
+                Err(_) => break,
+            }
+        }
+        match received.recv_timeout(watch::INTERVAL) {
+            Ok(Event::Started(watch)) => watches.push(watch),
+            Ok(Event::Reached(position, outcome)) => drop(waiting.insert(position, outcome)),
+            Ok(Event::Left) => workers -= 1,
+            Ok(Event::Queued) | Err(_) => report.tick(),
+        }
+        for ((position, goal, line), outcome) in watches.iter().filter_map(|watch| watch.inspect())
+        {
+            waiting.insert(position, Some(Outcome { goal, line, ..outcome }));
+            pool.queue().push_front(position.0);
+            workers -= 1;
+        }
+        while let Some(reached) = waiting.remove(&next) {
+            if let Some(outcome) = reached {
+                report.goal(&pool.inputs[next.0].path, outcome)?;
+                next.1 += 1;
+            } else {
+                report.file_done();
+                next = (next.0 + 1, 0);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! All that `holm smt` prints. Only a proved goal prints anything that reads as `unsat`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::batch::watch::TIMED_OUT;
+use crate::batch::{Entry, Options, Outcome, Status};
+
+#[derive(Clone)]
+pub struct Output {
+    json: bool,
+    /// The script's file, unless it comes over a pipe.
+    file: Option<String>,
+}
+
+/// `text` on one line, with a hyphen in each `unsat` that stands as a word of its own.
+///
+/// Why3 takes any line `unsat` for a proof, and Boogie any s-expression that starts with it.
+fn defuse(text: &str) -> String {
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    let ends_word = |c: char| !(c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    let line = text.replace(is_break, " ");
+    let words =
+        line.split_inclusive(ends_word).map(|word| match word.trim_end_matches(ends_word) {
+            bare if bare.eq_ignore_ascii_case("unsat") => format!("{}-{}", &word[..2], &word[2..]),
+            _ => word.to_string(),
+        });
+    words.collect()
+}
+
+fn print(line: &str) {
+    if writeln!(io::stdout(), "{line}").is_err() {
+        // Whoever asked has gone.
+        std::process::exit(1);
+    }
+}
+
+impl Output {
+    pub fn new(options: &Options, file: Option<&Path>) -> Output {
+        Output { json: options.json, file: file.map(|path| path.display().to_string()) }
+    }
+
+    /// Any response but a verdict.
+    pub fn respond(&self, text: &str) {
+        if !self.json {
+            print(&defuse(text));
+        }
+    }
+
+    pub fn error(&self, message: &str) {
+        match self.json {
+            true => self.verdict(&Outcome { goal: "input".into(), ..Outcome::error(message) }),
+            false => self.respond(&format!("(error \"{}\")", message.replace('"', "'"))),
+        }
+    }
+
+    pub fn verdict(&self, outcome: &Outcome) {
+        let message = outcome.message.as_deref().unwrap_or_default();
+        if self.json {
+            let file = self.file.clone().unwrap_or_else(|| "-".into());
+            print(
+                &serde_json::to_string(&Entry { file, outcome: outcome.clone() })
+                    .unwrap_or_default(),
+            );
+        } else if outcome.status == Status::Proved {
+            print("unsat");
+        } else if self.file.is_some() && message.starts_with(TIMED_OUT) {
+            // Why3 knows these words. Over a pipe, Boogie would take them for a failure.
+            let _ = writeln!(io::stderr(), "interrupted by timeout");
+            print("unknown");
+        } else {
+            print("unknown");
+        }
+    }
+}

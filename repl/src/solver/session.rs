@@ -1,0 +1,182 @@
+//! Answers the commands of one SMT-LIB script.
+
+use std::io::Read;
+use std::time::Duration;
+
+use holm_formats::sexp::{Kind, Reader, Sexp};
+use holm_formats::smtlib::{Problem, Query, Request, Script};
+use holm_logic::Thm;
+
+use super::output::Output;
+use crate::batch::watch::Watch;
+use crate::batch::{Options, Outcome};
+use crate::condition::{Effort, Prover};
+
+pub struct Session<'a> {
+    script: Script,
+    prover: Prover,
+    watch: &'a Watch<()>,
+    output: Output,
+    default_timeout: Duration,
+    settings: Settings,
+    goals: usize,
+    /// The last query, if it was refuted.
+    refuted: Option<(Problem, Thm)>,
+    well_formed: bool,
+}
+
+/// What `set-option` has set.
+#[derive(Default)]
+struct Settings {
+    print_success: bool,
+    timeout: Option<Duration>,
+}
+
+/// A name, quoted unless it is a simple symbol.
+fn symbol(name: &str) -> String {
+    let simple = |c: char| c.is_ascii_alphanumeric() || "~!@$%^&*_-+=<>.?/".contains(c);
+    match name.chars().all(simple) && name.starts_with(|c: char| !c.is_ascii_digit()) {
+        true => name.into(),
+        false => format!("|{name}|"),
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(options: &Options, effort: Effort, watch: &'a Watch<()>, output: Output) -> Self {
+        let (script, settings, goals, refuted) = Default::default();
+        let (prover, default_timeout) = (Prover::new(options, effort), options.limits.timeout);
+        Session {
+            script,
+            prover,
+            watch,
+            output,
+            default_timeout,
+            settings,
+            goals,
+            refuted,
+            well_formed: true,
+        }
+    }
+
+    /// Runs a script to its end. Returns whether it was well-formed.
+    pub fn run(&mut self, input: impl Read) -> bool {
+        let mut reader = Reader::new(input);
+        loop {
+            match reader.read() {
+                Ok(Some(command)) if self.execute(&command) => {}
+                Ok(_) => return self.well_formed,
+                Err(error) => {
+                    self.output.error(&error.to_string());
+                    return false;
+                }
+            }
+        }
+    }
+
+    /// Returns whether to go on.
+    fn execute(&mut self, command: &Sexp) -> bool {
+        match self.script.run(command) {
+            Ok(Request::Done) => {
+                self.success();
+                if let Some(("reset", _)) = command.form() {
+                    self.settings = Settings::default();
+                }
+            }
+            Ok(Request::Check(query)) => return self.check(&query),
+            Ok(Request::Other(name, operands)) => self.answer(name, operands),
+            Ok(Request::Exit) => {
+                self.success();
+                return false;
+            }
+            Err(error) => {
+                let reason = self.watch.resume().map(|reason| format!(": {reason}"));
+                self.output.error(&format!("{error}{}", reason.unwrap_or_default()));
+                (self.well_formed, self.refuted) = (false, None);
+            }
+        }
+        true
+    }
+
+    fn success(&self) {
+        if self.settings.print_success {
+            self.output.respond("success");
+        }
+    }
+
+    fn check(&mut self, query: &Query) -> bool {
+        (self.goals, self.refuted) = (self.goals + 1, None);
+        let timeout = self.settings.timeout.unwrap_or(self.default_timeout);
+        let outcome = self.watch.guard((), timeout, || match self.script.problem(query) {
+            Ok(problem) => {
+                let (outcome, theorem) = self.prover.decide(&problem);
+                self.refuted = theorem.map(|theorem| (problem, theorem));
+                outcome
+            }
+            Err(error) => Outcome::error(error),
+        });
+        let (goal, line) = (format!("goal {}", self.goals), Some(query.place.line));
+        outcome.map(|outcome| self.output.verdict(&Outcome { goal, line, ..outcome })).is_some()
+    }
+
+    fn answer(&mut self, command: &str, operands: &[Sexp]) {
+        let keyword = operands.first().and_then(Sexp::keyword).unwrap_or_default();
+        let response = match (command, operands) {
+            ("set-option", [_, value]) => {
+                self.set(keyword, value);
+                return self.success();
+            }
+            ("set-option" | "set-info", _) => return self.success(),
+            ("echo", [Sexp { kind: Kind::String(text), .. }]) => text.to_string(),
+            ("get-info", [_]) => self.info(keyword),
+            ("get-option", [_]) if keyword == ":print-success" => {
+                self.settings.print_success.to_string()
+            }
+            ("get-unsat-core" | "get-unsat-assumptions", []) => {
+                let Some((problem, theorem)) = &self.refuted else {
+                    return self
+                        .output
+                        .error("there is no core, as the last query was not refuted");
+                };
+                let named = if command == "get-unsat-core" { &problem.named[..] } else { &[] };
+                let used = |(_, formula): &&(_, _)| theorem.has_hyp(formula);
+                let names = named.iter().filter(used).map(|(name, _)| symbol(name));
+                let literals = problem.assumptions.iter().filter(|a| theorem.has_hyp(&a.formula));
+                let literals = literals.map(|assumption| assumption.source.to_string());
+                format!("({})", names.chain(literals).collect::<Vec<_>>().join(" "))
+            }
+            ("labels", []) => "(labels)".into(),
+            ("get-model" | "get-value" | "get-assignment" | "eval", _) => {
+                return self.output.error("model is not available");
+            }
+            _ => "unsupported".into(),
+        };
+        self.output.respond(&response);
+    }
+
+    /// Options that only steer another solver's search are accepted, and have no effect.
+    fn set(&mut self, option: &str, value: &Sexp) {
+        match option.to_lowercase().as_str() {
+            ":print-success" => self.settings.print_success = value.word() == Some("true"),
+            ":timeout" | ":tlimit-per" => {
+                let limit = value.small_number().filter(|limit| (1..u32::MAX).contains(limit));
+                self.settings.timeout = limit.map(|limit| Duration::from_millis(limit.into()));
+            }
+            _ => {}
+        }
+    }
+
+    fn info(&self, keyword: &str) -> String {
+        let value = match keyword {
+            ":name" => "\"holm\"",
+            ":version" => concat!("\"", env!("CARGO_PKG_VERSION"), "\""),
+            ":authors" => "\"the holm project\"",
+            ":error-behavior" => "continued-execution",
+            // For any other reason Boogie asks for a model, and reports no failure without one.
+            ":reason-unknown" => "\"timeout\"",
+            ":rlimit" => "0",
+            ":all-statistics" => return format!("(:goals {})", self.goals),
+            _ => return "unsupported".into(),
+        };
+        format!("({keyword} {value})")
+    }
+}

@@ -1,0 +1,99 @@
+//! `holm register-why3`: adds holm to Why3's provers, which Frama-C's WP uses too.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use crate::batch::BAD_INPUT;
+
+const DRIVER: &str = include_str!("holm.drv");
+
+/// Why3 refuses a configuration that does not say which format it is in.
+const EMPTY_CONFIGURATION: &str = "[main]\nmagic = 14\n";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Why3's configuration [default: $WHY3CONFIG, or else ~/.why3.conf]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+pub fn run(Arguments { config }: Arguments) -> ExitCode {
+    match register(config) {
+        Ok(path) => {
+            println!("holm is now a prover in {}", path.display());
+            println!("try `why3 prove -P holm FILE.mlw`, or `frama-c -wp -wp-prover holm FILE.c`");
+            ExitCode::SUCCESS
+        }
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+fn register(config: Option<PathBuf>) -> Result<PathBuf, String> {
+    let config = config.or_else(|| env::var_os("WHY3CONFIG").map(PathBuf::from));
+    let config = config.or_else(|| Some(env::home_dir()?.join(".why3.conf")));
+    let config = config.ok_or("there is no home folder: give --config")?;
+    let about = |error: std::io::Error| format!("{}: {error}", config.display());
+    let path = config.canonicalize().or_else(|_| std::path::absolute(&config)).map_err(about)?;
+    let old = match fs::read_to_string(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+        read => read.map_err(about)?,
+    };
+    let old = if old.trim().is_empty() { EMPTY_CONFIGURATION } else { &old };
+    let holm =
+        env::current_exe().map_err(|error| format!("cannot find holm's own path: {error}"))?;
+    let driver = path.with_extension("holm.drv");
+    replace(&driver, &DRIVER.replace("@DRIVERS@", &escape(&drivers_folder()?))).map_err(about)?;
+    replace(&path, &format!("{}\n\n{}", without_holm(old).trim_end(), entry(&holm, &driver)))
+        .map_err(about)?;
+    Ok(path)
+}
+
+fn drivers_folder() -> Result<String, String> {
+    match Command::new("why3").arg("--print-datadir").output() {
+        Ok(output) if output.status.success() => {
+            Ok(format!("{}/drivers", String::from_utf8_lossy(&output.stdout).trim_end()))
+        }
+        Ok(output) => Err(format!("`why3 --print-datadir` failed with {}", output.status)),
+        Err(error) => Err(format!("cannot run why3: {error}")),
+    }
+}
+
+/// Text for the inside of a string of Why3's.
+fn escape(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+fn entry(holm: &Path, driver: &Path) -> String {
+    let program = escape(&holm.to_string_lossy()).replace('%', "%%");
+    let command = escape(&format!("\"{program}\" smt --timeout %t --memory %m %f"));
+    let (driver, version) = (escape(&driver.to_string_lossy()), env!("CARGO_PKG_VERSION"));
+    format!(
+        "[prover]\nname = \"holm\"\nversion = \"{version}\"\nshortcut = \"holm\"\n\
+         command = \"{command}\"\ndriver = \"{driver}\"\nin_place = false\ninteractive = false\n"
+    )
+}
+
+/// A configuration without the section that an earlier registration added.
+fn without_holm(configuration: &str) -> String {
+    let lines: Vec<&str> = configuration.split_inclusive('\n').collect();
+    let names_holm = |line: &&str| line.split_whitespace().collect::<String>() == "name=\"holm\"";
+    let sections = lines.chunk_by(|_, next| !next.starts_with('['));
+    let is_ours = |lines: &[&str]| lines[0].trim() == "[prover]" && lines.iter().any(names_holm);
+    sections.filter(|section| !is_ours(section)).flatten().copied().collect()
+}
+
+/// Writes a file whole or not at all.
+fn replace(path: &Path, text: &str) -> std::io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(text.as_bytes())?;
+    if let Ok(old) = fs::metadata(path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! `holm prove` and `holm smt`, run as users and verifiers run them.
+//!
+//! These tests need z3, cvc5, why3, frama-c, boogie, dafny and GNU parallel.
+
+mod batches;
+mod differential;
+mod meaning;
+mod protocol;
+mod solvers;
+mod verifiers;
+
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+const HOLM: &str = env!("CARGO_BIN_EXE_holm");
+
+struct Run {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn lines(&self) -> Vec<&str> {
+        self.stdout.lines().collect()
+    }
+
+    /// A field of each line of `--json` output.
+    fn field(&self, name: &str) -> Vec<String> {
+        let field = |line| {
+            let object: Value = serde_json::from_str(line).expect(line);
+            object[name].as_str().unwrap_or_default().to_string()
+        };
+        self.stdout.lines().map(field).collect()
+    }
+}
+
+fn run(command: &mut Command, input: &str) -> Run {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_bytes()).unwrap();
+    file.rewind().unwrap();
+    let output =
+        command.stdin(file).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|b| String::from_utf8_lossy(&b).into());
+    Run { code: output.status.code(), stdout, stderr }
+}
+
+/// holm with these arguments, which are separated by spaces.
+fn holm(arguments: &str) -> Command {
+    let mut command = Command::new(HOLM);
+    command.args(arguments.split_whitespace());
+    command
+}
+
+/// `holm prove --json` on a script, with no solver.
+fn prove(script: &str, options: &str) -> Run {
+    run(&mut holm(&format!("prove --json --solvers none {options} /dev/stdin")), script)
+}
+
+fn write(folder: &Path, name: &str, text: &str) -> PathBuf {
+    let path = folder.join(name);
+    std::fs::write(&path, text).unwrap();
+    path
+}
+
+const VALID: &str = "(declare-const x Int) (assert (< x x)) (check-sat)";
+const INVALID: &str = "(declare-const x Int) (assert (< 0 x)) (check-sat)";
+
+/// Assertions that are contradictory, and that no search by resolution will refute.
+fn pigeonhole() -> String {
+    let holes = 16;
+    let mut script = String::new();
+    for pigeon in 0..=holes {
+        let places: Vec<String> = (0..holes).map(|hole| format!("p{pigeon}_{hole}")).collect();
+        script.extend(places.iter().map(|place| format!("(declare-const {place} Bool)")));
+        script += &format!("(assert (or {}))", places.join(" "));
+        for (other, hole) in (0..pigeon).flat_map(|other| (0..holes).map(move |h| (other, h))) {
+            script += &format!("(assert (not (and p{pigeon}_{hole} p{other}_{hole})))\n");
+        }
+    }
+    script
+}

@@ -1,0 +1,111 @@
+//! The solvers that holm knows, and how to call them.
+
+use std::env;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solver {
+    Z3,
+    Cvc5,
+}
+
+impl Solver {
+    pub const ALL: [Solver; 2] = [Solver::Z3, Solver::Cvc5];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Solver::Z3 => "z3",
+            Solver::Cvc5 => "cvc5",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Solver> {
+        Solver::ALL.into_iter().find(|solver| solver.name() == name)
+    }
+
+    /// The program that `HOLM_Z3` or `HOLM_CVC5` names, or else the one on the `PATH`.
+    pub fn program(self) -> Option<PathBuf> {
+        let candidates = match env::var_os(self.variable()) {
+            Some(path) => vec![PathBuf::from(path)],
+            None => env::split_paths(&env::var_os("PATH")?).map(|d| d.join(self.name())).collect(),
+        };
+        // Some verifiers can only be given holm as a link named `z3`.
+        let holm = env::current_exe().and_then(|path| path.canonicalize()).ok();
+        candidates.into_iter().find(|path| {
+            path.metadata()
+                .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+                && path.canonicalize().ok() != holm
+        })
+    }
+
+    fn variable(self) -> String {
+        format!("HOLM_{}", self.name().to_uppercase())
+    }
+
+    /// The commands that ask for a proof of `problem`.
+    pub(crate) fn script(self, problem: &str) -> String {
+        let (options, proof) = match self {
+            Solver::Z3 => ("(set-option :produce-proofs true)", "(get-proof)"),
+            Solver::Cvc5 => ("(set-logic ALL)", ""),
+        };
+        let cores = "(set-option :produce-unsat-cores true)";
+        format!("{cores}\n{options}\n{problem}(check-sat)\n(get-unsat-core)\n{proof}\n")
+    }
+
+    /// The command that reads a problem from standard input.
+    pub(crate) fn command(self) -> Option<Command> {
+        let mut command = Command::new(self.program()?);
+        command.args(match self {
+            Solver::Z3 => &["-smt2", "-in"][..],
+            // Without the last six, instances are of quantifiers that cvc5 has rewritten.
+            Solver::Cvc5 => &[
+                "--lang=smt2",
+                "--produce-proofs",
+                "--dump-instantiations",
+                "--enum-inst",
+                "--miniscope-quant=off",
+                "--prenex-quant=none",
+                "--no-var-elim-quant",
+                "--no-var-ineq-elim-quant",
+                "--cond-var-split-quant=off",
+                "--quant-dsplit=none",
+            ],
+        });
+        Some(command)
+    }
+}
+
+/// The solvers that the user asks for. Parsing checks that they are installed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection(pub Vec<Solver>);
+
+impl Selection {
+    /// Every solver that turns out to be installed.
+    pub fn all() -> Selection {
+        Selection(Solver::ALL.to_vec())
+    }
+}
+
+impl FromStr for Selection {
+    type Err = String;
+
+    fn from_str(list: &str) -> Result<Self, String> {
+        let mut solvers = Vec::new();
+        for name in list.split(',').map(str::trim).filter(|_| list != "none") {
+            let Some(solver) = Solver::named(name) else {
+                return Err(format!("unknown solver `{name}`: give `none`, or any of `z3,cvc5`"));
+            };
+            if solver.program().is_none() {
+                let variable = solver.variable();
+                return Err(format!("cannot find {name}: put it on the PATH, or set {variable}"));
+            }
+            if !solvers.contains(&solver) {
+                solvers.push(solver);
+            }
+        }
+        Ok(Selection(solvers))
+    }
+}
