@@ -1,5 +1,6 @@
 //! The holm proof language: elaboration, printing and the document engine.
 
+pub mod declare;
 pub mod diagnostic;
 pub mod elaborate;
 pub mod names;

@@ -1,0 +1,98 @@
+//! Runs the declarations that define something, by handing them to the definition packages.
+//!
+//! The packages are not trusted: `demand` states what each definition must satisfy, and a
+//! declaration is accepted only if the facts that it made are those.
+
+mod demand;
+mod functions;
+mod types;
+
+use holm_goal::Context;
+use holm_logic::{Entry, Env, Space, Term};
+use holm_syntax::ast::{self, DeclarationKind, Span};
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Runs a `def`, `datatype`, `record`, `type`, `typedef` or `inductive`, with its attributes.
+/// On an error, `env` stays as it was.
+pub fn run(context: &Context, env: &mut Env, declaration: &ast::Declaration) -> Result<()> {
+    run_within(context, env, &[], declaration)
+}
+
+/// Like [`run`], with variables in scope. Functions and predicates take those that they use as
+/// their first parameters.
+pub fn run_within(
+    context: &Context,
+    env: &mut Env,
+    locals: &[Term],
+    declaration: &ast::Declaration,
+) -> Result<()> {
+    let mut declarer = Declarer { context, env: env.clone(), locals, span: declaration.span };
+    let attributes = &declaration.attributes;
+    match &declaration.kind {
+        DeclarationKind::Def(definitions) => declarer.functions(definitions, attributes),
+        DeclarationKind::Abbreviation(head, ty) => declarer.abbreviation(head, ty),
+        DeclarationKind::Typedef(head, predicate, proof) => {
+            declarer.typedef(head, predicate, proof)
+        }
+        _ => Err(Diagnostic::new(declaration.span, "this declaration defines nothing")),
+    }?;
+    *env = declarer.env;
+    Ok(())
+}
+
+/// The state of one declaration.
+struct Declarer<'a> {
+    context: &'a Context<'a>,
+    env: Env,
+    locals: &'a [Term],
+    /// What an error with no place of its own is blamed on.
+    span: Span,
+}
+
+impl Declarer<'_> {
+    /// Runs `step`, and prints its error.
+    fn logic<T>(&mut self, step: impl FnOnce(&mut Env) -> holm_logic::Result<T>) -> Result<T> {
+        step(&mut self.env).map_err(|error| Diagnostic::from_logic(self.span, &error, &self.env))
+    }
+
+    fn prove(&self, _goal: &holm_goal::Goal, proof: &ast::Tactic) -> Result<holm_logic::Thm> {
+        Err(Diagnostic::new(proof.span, "proofs cannot be run yet"))
+    }
+
+    /// Refuses a name that this module has declared already.
+    fn require_new(&self, space: Space, name: &ast::Name) -> Result<()> {
+        match self.env.get(space, &name.text).filter(|entry| entry.module() == self.env.module()) {
+            None => Ok(()),
+            Some(entry) => {
+                Err(Diagnostic::new(name.span, format!("`{}` is already declared", name.text))
+                    .note(format!("the first is on line {}", entry.source().line)))
+            }
+        }
+    }
+
+    /// The `locals` that are free in any of `terms`.
+    fn used_locals<'t>(&self, terms: impl Iterator<Item = &'t Term> + Clone) -> Vec<Term> {
+        let is_used = |local: &&Term| terms.clone().any(|term| term.has_free(local));
+        self.locals.iter().filter(is_used).cloned().collect()
+    }
+
+    fn tag(&mut self, entry: &Entry, attribute: &ast::Attribute) {
+        let arguments: Vec<&str> = attribute.arguments.iter().map(|a| a.text.as_str()).collect();
+        self.env.tag(entry, &attribute.name.text, &arguments.join(" "));
+    }
+}
+
+/// Refuses a name that `names` holds twice.
+fn require_distinct<'n>(what: &str, names: impl Iterator<Item = &'n ast::Name>) -> Result<()> {
+    let mut seen = holm_logic::Set::default();
+    for name in names {
+        if !seen.insert(&name.text) {
+            return Err(Diagnostic::new(
+                name.span,
+                format!("there is already a {what} `{}`", name.text),
+            ));
+        }
+    }
+    Ok(())
+}
