@@ -1,1 +1,33 @@
-//! Certificates.
+//! Proofs and statements as bytes. docs/certificates.md describes the format.
+//!
+//! A *block* is a list of instructions, each of which builds one type, term, definition or theorem
+//! from earlier ones, through the kernel. So no block, however damaged, can give a false theorem.
+
+mod read;
+mod write;
+
+pub use read::Reader;
+pub use write::{Citable, Writer};
+
+macro_rules! instructions {
+    ($($name:ident,)*) => {
+        /// The first byte of an instruction is its place in this list, which only ever grows.
+        #[derive(Clone, Copy)]
+        enum Instruction { $($name,)* }
+
+        const INSTRUCTIONS: &[Instruction] = &[$(Instruction::$name,)*];
+    };
+}
+
+instructions! {
+    TypeVar, Bool, Ind, Fun, TypeApp,
+    CiteType, DefineType,
+    CiteConst, DefineConst, Equality, Select, AbsConst, RepConst,
+    Var, Const, Bound, App, Abs, Given,
+    CiteFact, Refl, Assume, Beta, Axiom, Sym, AbsThm, Subst, Trans, AppThm, EqMp, DeductAntisym,
+    ProveHyp, Definition, AbsRep, RepAbs,
+    YieldType, YieldTypeOp, YieldConst, YieldTerm, YieldThm,
+}
+
+/// The most nodes that a type in a block may have, written out as a tree.
+pub const MAX_TYPE_SIZE: u32 = 1 << 20;
