@@ -31,7 +31,7 @@ pub struct Options<'a> {
 impl Default for Options<'_> {
     fn default() -> Self {
         Options {
-            steps: 50_000_000,
+            steps: 20_000_000,
             quantifiers: true,
             higher_order: false,
             hints: Vec::new(),

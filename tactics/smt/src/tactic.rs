@@ -3,6 +3,7 @@
 use holm_goal::{Call, Context, Goal, Progress, Tactic};
 use holm_logic::prelude::*;
 
+use crate::background::background;
 use crate::monomorph::{Schema, Vocabulary};
 use crate::{GaveUp, Options, Outcome, Reason, refute_facts};
 
@@ -38,10 +39,6 @@ pub type Refuter<'a> = &'a dyn Fn(&[Thm], &Options) -> Result<Outcome>;
 /// The most values, atoms or quantifiers that a failure lists.
 const LISTED: usize = 8;
 
-/// Constants of logic that the prover knows only through a fact.
-const EXPLAINED: [(&str, &str); 2] =
-    [("select", "select_intro"), ("exists_unique", "exists_unique")];
-
 fn arith(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
     let facts = vocabulary(goal).instances(&schemas(context, goal, call)?)?;
     prove("arith", goal, facts, &Options { quantifiers: false, ..options(call)? }, &refute_facts)
@@ -51,8 +48,7 @@ fn arith(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
 pub fn smt_with(context: &Context, goal: &Goal, call: &Call, refuter: Refuter) -> Result<Progress> {
     let mut vocabulary = vocabulary(goal);
     let mut facts = vocabulary.instances(&schemas(context, goal, call)?)?;
-    let background = background(context.env, &vocabulary)?;
-    facts.splice(..0, vocabulary.instances(&background)?);
+    facts.splice(..0, background(context.env, &mut vocabulary)?);
     prove("smt", goal, facts, &options(call)?, refuter)
 }
 
@@ -72,19 +68,6 @@ fn schemas(context: &Context, goal: &Goal, call: &Call) -> Result<Vec<Schema>> {
     let schema =
         |given: holm_goal::Given| Ok(Schema { theorem: given.closed()?, rigid: given.rigid });
     call.facts(context, goal)?.into_iter().map(schema).collect()
-}
-
-/// What everyone knows about the constants and the datatypes of a vocabulary.
-fn background(env: &Env, vocabulary: &Vocabulary) -> Result<Vec<Schema>> {
-    let mut schemas = Vec::new();
-    for (constant, fact) in EXPLAINED {
-        let is_it = |term: &Term| term.as_const().is_some_and(|own| **own.name() == *constant);
-        if vocabulary.constants.iter().any(is_it) {
-            schemas.push(Schema { theorem: library::fact(fact)?.closed()?, rigid: Vec::new() });
-        }
-    }
-    let _ = env;
-    Ok(schemas)
 }
 
 fn prove(

@@ -73,7 +73,10 @@ fn quantifiers() {
         (&["(forall ((s Int)) (< (h (+ s 1)) 0))"], "(< (h i) 0)"),
         (&["(forall ((u U)) (or (= u a) (= u b)))", "(P a)", "(P b)"], "(P c)"),
         (&["(forall ((u U)) (=> p (forall ((v U)) (R u v))))", "p"], "(R a b)"),
-        (&["(exists ((u U)) (forall ((v U)) (R u v)))"], "(forall ((v U)) (exists ((u U)) (R u v)))"),
+        (
+            &["(exists ((u U)) (forall ((v U)) (R u v)))"],
+            "(forall ((v U)) (exists ((u U)) (R u v)))",
+        ),
         (&["(exists ((u U) (v U)) (and (R u v) (= u v)))"], "(exists ((u U)) (R u u))"),
         (&["(forall ((u U)) (! (= (f u) u) :pattern ((g u u))))"], "(= (f a) a)"),
         (&["(forall ((u U)) (=> (P u) (P (f u))))", "(P a)"], "(P (f (f (f (f (f (f a)))))))"),
@@ -96,7 +99,8 @@ fn saturation_shows_the_assignment() {
     assert_eq!(gave_up.assignment.len(), 3);
 }
 
-const LOOP: &str = "(assert (forall ((u U)) (! (=> (P u) (P (f u))) :pattern ((P u))))) (assert (P a))";
+const LOOP: &str =
+    "(assert (forall ((u U)) (! (=> (P u) (P (f u))) :pattern ((P u))))) (assert (P a))";
 
 #[test]
 fn a_matching_loop_ends_with_the_budget_and_is_named() {
@@ -109,7 +113,8 @@ fn a_matching_loop_ends_with_the_budget_and_is_named() {
 
 #[test]
 fn the_caller_can_stop_the_search() {
-    let options = Options { steps: u64::MAX, poll: Some(&|steps| steps > 50_000), ..Options::default() };
+    let options =
+        Options { steps: u64::MAX, poll: Some(&|steps| steps > 50_000), ..Options::default() };
     assert!(give_up(LOOP, &options).steps < 200_000);
 }
 

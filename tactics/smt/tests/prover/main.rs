@@ -34,7 +34,8 @@ fn hypotheses(commands: &str) -> Vec<Term> {
 /// The prover's answer, with a refutation checked against the hypotheses.
 fn solve(commands: &str, options: &Options) -> Outcome {
     let hypotheses = hypotheses(commands);
-    let outcome = refute(&hypotheses, options).unwrap_or_else(|error| panic!("{error}\n{commands}"));
+    let outcome =
+        refute(&hypotheses, options).unwrap_or_else(|error| panic!("{error}\n{commands}"));
     if let Outcome::Refuted(theorem) = &outcome {
         assert!(theorem.concl().is_false());
         assert!(theorem.hyps().iter().all(|used| hypotheses.contains(used)), "{commands}");
@@ -43,5 +44,8 @@ fn solve(commands: &str, options: &Options) -> Outcome {
 }
 
 fn is_refuted(commands: &str) -> bool {
-    matches!(solve(commands, &Options { steps: 5_000_000, ..Options::default() }), Outcome::Refuted(_))
+    matches!(
+        solve(commands, &Options { steps: 5_000_000, ..Options::default() }),
+        Outcome::Refuted(_)
+    )
 }
