@@ -101,3 +101,17 @@ fn gnu_parallel_spreads_shards_that_cover_each_file_once() {
     assert_eq!(files, ["./0.smt2", "./1.smt2", "./2.smt2"]);
     assert_eq!(run.code, Some(0), "{}", run.stderr);
 }
+
+#[test]
+fn a_certificate_is_reused_and_a_wrong_one_is_not_believed() {
+    let folder = tempdir().unwrap();
+    let options = format!("--certs {}", folder.path().display());
+    assert_eq!(prove(VALID, &options).field("by"), ["smt"]);
+    assert_eq!(prove(VALID, &options).field("by"), ["certificate"]);
+    let files = || std::fs::read_dir(folder.path()).unwrap().map(|file| file.unwrap().path());
+    let first = std::fs::read(files().next().unwrap()).unwrap();
+    let other = "(assert (= 1 2)) (check-sat)";
+    prove(other, &options);
+    files().for_each(|file| std::fs::write(file, &first).unwrap());
+    assert_eq!(prove(other, &options).field("by"), ["smt"]);
+}

@@ -1,5 +1,9 @@
 //! The verdict on one verification condition, for `holm prove` and `holm smt` alike.
 
+mod store;
+
+use std::path::PathBuf;
+
 use holm_formats::smtlib::Problem;
 use holm_logic::Thm;
 use holm_smt::{GaveUp, Reason};
@@ -18,16 +22,29 @@ pub struct Effort {
 pub struct Prover {
     solvers: Selection,
     effort: Effort,
+    certificates: Option<PathBuf>,
 }
 
 impl Prover {
     pub fn new(options: &Options, effort: Effort) -> Prover {
-        Prover { solvers: options.limits.solvers(), effort }
+        Prover { solvers: options.limits.solvers(), effort, certificates: options.certs.clone() }
     }
 
     /// The verdict, and the refutation if it is `proved`.
     pub fn decide(&self, problem: &Problem) -> (Outcome, Option<Thm>) {
-        self.search(problem).unwrap_or_else(|error| (Outcome::unknown(error), None))
+        let folder = self.certificates.as_deref();
+        holm_logic::kernel::record_proofs(folder.is_some());
+        if let Some(theorem) = folder.and_then(|folder| store::load(folder, problem)) {
+            return (Outcome::proved("certificate"), Some(theorem));
+        }
+        let (mut outcome, theorem) =
+            self.search(problem).unwrap_or_else(|error| (Outcome::unknown(error), None));
+        if let (Some(folder), Some(theorem)) = (folder, &theorem)
+            && let Err(error) = store::save(folder, problem, theorem)
+        {
+            outcome.message = Some(format!("the certificate was not stored: {error}"));
+        }
+        (outcome, theorem)
     }
 
     fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Option<Thm>)> {
