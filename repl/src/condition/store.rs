@@ -40,7 +40,8 @@ pub fn save(folder: &Path, problem: &Problem, theorem: &Thm) -> Result<()> {
         // Workers and shards may store the same problem at once.
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.write_all(&writer.finish())?;
-        Ok(drop(file.persist(path(folder, problem))?))
+        file.persist(path(folder, problem))?;
+        Ok(())
     };
     write().map_err(|cause| error!("{}: {cause}", folder.display()))
 }
