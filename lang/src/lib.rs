@@ -2,7 +2,9 @@
 
 pub mod declare;
 pub mod diagnostic;
+pub mod document;
 pub mod elaborate;
 pub mod names;
 pub mod notation;
 pub mod print;
+pub mod script;

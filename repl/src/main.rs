@@ -1,8 +1,11 @@
 //! The `holm` command.
 
 mod batch;
+mod check;
 mod condition;
+mod library;
 mod prove;
+mod render;
 mod solver;
 
 use std::process::ExitCode;
@@ -13,16 +16,22 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
+    /// Check `.holm` proof files
+    Check(check::Arguments),
     /// Prove each goal in SMT-LIB files
     Prove(prove::Arguments),
     /// Behave as an SMT-LIB solver, on a file or over a pipe
     Smt(solver::Arguments),
     /// Add holm to the provers of Why3 and Frama-C
     RegisterWhy3(solver::why3::Arguments),
+    /// Rebuild the certificates of holm's own library, in its repository
+    Library(library::Arguments),
 }
 
 fn main() -> ExitCode {
     match Command::parse_from(solver::translate(std::env::args_os().collect())) {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Library(arguments) => library::run(arguments),
         Command::Prove(arguments) => prove::run(arguments),
         Command::Smt(arguments) => solver::run(arguments),
         Command::RegisterWhy3(arguments) => solver::why3::run(arguments),

@@ -42,6 +42,15 @@ pub struct Outcome {
     pub counterexample: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub suggestions: Vec<String>,
+    /// The user's axioms that it rests on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub axioms: Vec<String>,
+    /// The unproved declarations that it rests on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sorries: Vec<String>,
+    /// Whether this is no verdict but a `message` for people, which is not counted.
+    #[serde(skip)]
+    pub is_remark: bool,
     /// A diagnostic with source excerpts, which people see in place of the fields above.
     #[serde(skip)]
     pub rendered: Option<String>,

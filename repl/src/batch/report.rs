@@ -42,6 +42,12 @@ impl Report {
     }
 
     pub fn goal(&mut self, file: &Path, outcome: Outcome) -> Result<(), String> {
+        if let Some(remark) = outcome.message.as_ref().filter(|_| outcome.is_remark) {
+            return self.bar.suspend(|| match self.json {
+                true => writeln!(io::stderr(), "{remark}").map_err(|error| error.to_string()),
+                false => print(remark),
+            });
+        }
         let entry = Entry { file: file.display().to_string(), outcome };
         let text = match self.json {
             true => serde_json::to_string(&entry).map_err(|error| error.to_string())?,
@@ -79,6 +85,13 @@ impl Report {
         }))
     }
 
+    /// A line that names each of the goals' assumptions of one kind, if there are any.
+    fn assumed(&self, label: &str, kind: fn(&Outcome) -> &Vec<String>) -> String {
+        let names = self.entries.iter().flat_map(|entry| kind(&entry.outcome)).map(String::as_str);
+        let names = Vec::from_iter(std::collections::BTreeSet::from_iter(names));
+        if names.is_empty() { String::new() } else { format!("{label}: {}\n", names.join(", ")) }
+    }
+
     fn table(&self) -> String {
         let mut table = String::new();
         if self.entries.len() > 1 {
@@ -98,6 +111,8 @@ impl Report {
                 proved = count;
             }
         }
+        table += &self.assumed("axioms used", |outcome| &outcome.axioms);
+        table += &self.assumed("used without proof", |outcome| &outcome.sorries);
         let (all, seconds) = (self.entries.len(), self.started.elapsed().as_secs_f64());
         table + &format!("{proved} of {all} proved in {seconds:.3} s")
     }

@@ -42,8 +42,12 @@ pub fn contain<T>(work: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 impl<G> Watch<G> {
-    /// Watches the calling thread.
+    /// Gives the calling thread the library, and watches it.
     pub fn new(limits: &Limits) -> Self {
+        if let Err(error) = holm_stdlib::load() {
+            eprintln!("error: {error}");
+            std::process::exit(super::BAD_INPUT.into());
+        }
         let state = Mutex::new(State { running: None, stopped: None, abandoned: false });
         Watch { gauge: Gauge::attach(), stop: interrupt::handle(), megabytes: limits.memory, state }
     }

@@ -89,6 +89,11 @@ impl<'a> File<'a> {
         }
     }
 
+    /// Tells the user something, in its place among the verdicts.
+    pub fn remark(&mut self, text: String) {
+        self.report(Outcome { is_remark: true, ..Outcome::unknown(text) });
+    }
+
     /// Works on the next goal. If `work` panics, hangs or passes a limit, the verdict is unknown.
     pub fn attempt(&mut self, goal: String, line: Option<u32>, work: impl FnOnce() -> Outcome) {
         if let Some(position) = self.take()

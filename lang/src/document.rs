@@ -1,0 +1,127 @@
+//! The document engine, which checks declarations one after another for the REPL and for batches.
+
+mod attribute;
+mod import;
+mod report;
+mod source;
+mod theorem;
+
+use std::path::{Path, PathBuf};
+
+use holm_goal::{Context, Settings};
+use holm_logic::env::Source;
+use holm_logic::{Env, interrupt, library};
+use holm_syntax::ast::{Declaration, DeclarationKind};
+
+pub use import::Importer;
+pub use report::{Report, Verdict};
+pub use source::SourceFile;
+pub use theorem::Stated;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::{declare, notation};
+
+/// What the declarations so far have made. A copy costs nothing, so undo is keeping the old one.
+#[derive(Clone)]
+pub struct Document {
+    env: Env,
+    /// Where imports are looked for.
+    folder: PathBuf,
+    importer: Importer,
+    /// Whether this is a theory of the library, whose facts serve the tactics as soon as they stand.
+    is_theory: bool,
+}
+
+impl Document {
+    /// An empty document on this thread's library, as if in the file at `path`.
+    pub fn new(path: &Path, importer: &Importer) -> Self {
+        let mut env = library::env();
+        env.enter_module(&import::module_name(path));
+        let folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        Self { env, folder, importer: importer.clone(), is_theory: false }
+    }
+
+    /// An empty theory of the library. This thread's library must hold just what it imports.
+    pub fn theory(name: &str, settings: Settings) -> Self {
+        let mut env = library::env();
+        env.enter_module(name);
+        Self { env, folder: PathBuf::new(), importer: Importer::new(settings), is_theory: true }
+    }
+
+    /// The names in scope.
+    pub fn env(&self) -> &Env {
+        &self.env
+    }
+
+    /// What tactics may consult here, while they work on `declaration`.
+    pub fn context<'a>(&'a self, declaration: &'a str) -> Context<'a> {
+        Context::new(&self.env, self.importer.settings(), declaration)
+    }
+
+    /// Checks each declaration of `file`. One that fails hides none after it.
+    pub fn run_file(&mut self, file: &SourceFile) -> Vec<Report> {
+        let declarations = holm_syntax::parse(file.text());
+        declarations
+            .iter()
+            .map(|declaration| self.run(declaration, file.line_of(declaration)))
+            .collect()
+    }
+
+    /// Checks one declaration, which stands on this line, and adds what it declares.
+    /// A theorem whose proof fails is added too, marked as `sorry`.
+    pub fn run(&mut self, declaration: &Declaration, line: u32) -> Report {
+        let mut report = Report::new(declaration, line);
+        self.env.set_source(Source { doc: declaration.doc.as_deref().map(Into::into), line });
+        let is_import = matches!(declaration.kind, DeclarationKind::Import(_));
+        // An import's declarations each have a time limit of their own.
+        let limit = self.importer.settings().timeout.filter(|_| !is_import);
+        if let Err(error) =
+            interrupt::with_timeout(limit, || self.dispatch(declaration, &mut report))
+        {
+            report.verdict = Verdict::IllFormed(error);
+        }
+        if self.is_theory {
+            library::install(self.env.clone());
+        }
+        report
+    }
+
+    fn dispatch(&mut self, declaration: &Declaration, report: &mut Report) -> Result<()> {
+        use DeclarationKind::*;
+        match &declaration.kind {
+            Invalid { error, .. } => Err(error.clone().into()),
+            Import(name) => self.import(name),
+            Axiom(statement) => self.axiom(declaration, statement),
+            Theorem(statement, proof) => {
+                self.theorem(declaration, statement, proof.as_ref(), report)
+            }
+            Attribute(attributes, names) => names
+                .iter()
+                .try_for_each(|name| attribute::apply_to_name(&mut self.env, attributes, name)),
+            Infix { associativity, precedence, symbol, function } => notation::declare_infix(
+                &mut self.env,
+                *associativity,
+                *precedence,
+                symbol,
+                function,
+            ),
+            Def(_) | Datatype(_) | Record(..) | Abbreviation(..) | Typedef(..) | Inductive(_) => {
+                self.definition(declaration, report)
+            }
+            Eval(_) | Section(..) | Assume(_) | End(_) | Instance { .. } => {
+                Err(Diagnostic::new(declaration.span, "this declaration is not supported"))
+            }
+        }
+    }
+
+    fn definition(&mut self, declaration: &Declaration, report: &mut Report) -> Result<()> {
+        attribute::check(&declaration.attributes)?;
+        let (mut env, name) = (self.env.clone(), report.name.clone());
+        let context = self.context(&name);
+        declare::run(&context, &mut env, declaration)?;
+        report.take_remarks(&context);
+        report.verdict = Verdict::of_definition(&env, self.env.length());
+        self.env = env;
+        Ok(())
+    }
+}

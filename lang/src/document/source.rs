@@ -1,0 +1,49 @@
+//! The text of a file, and its lines.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use holm_syntax::ast::Declaration;
+
+use super::report::name_of;
+
+/// Source text with the name of its file.
+pub struct SourceFile {
+    path: PathBuf,
+    text: String,
+    line_starts: Vec<usize>,
+}
+
+impl SourceFile {
+    /// Text that came from `path`, or is to be shown as if it had.
+    pub fn new(path: impl Into<PathBuf>, text: String) -> Self {
+        let line_starts =
+            [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { path: path.into(), text, line_starts }
+    }
+
+    /// Reads a UTF-8 file.
+    pub fn read(path: &Path) -> io::Result<Self> {
+        Ok(Self::new(path, std::fs::read_to_string(path)?))
+    }
+
+    /// Where the text came from.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line of the byte at `offset`, counting from 1.
+    pub fn line_at(&self, offset: usize) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The line on which `declaration` has its name.
+    pub fn line_of(&self, declaration: &Declaration) -> u32 {
+        self.line_at(name_of(declaration).map_or(declaration.span, |name| name.span).start)
+    }
+}

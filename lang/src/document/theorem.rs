@@ -1,0 +1,120 @@
+//! Theorems and axioms: stating one, proving it, and adding it.
+
+use holm_goal::Goal;
+use holm_logic::{Derived, Fact, Item, Space, Term, Thm, axioms, connective};
+use holm_syntax::ast::{self, Declaration};
+
+use super::{Document, Report, Verdict, attribute};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::{elaborate, script};
+
+/// A theorem that is stated and waits for its proof.
+#[derive(Clone)]
+pub struct Stated {
+    name: ast::Name,
+    attributes: Vec<ast::Attribute>,
+    parameters: Vec<Term>,
+    claim: Term,
+}
+
+impl Stated {
+    /// The theorem's name.
+    pub fn name(&self) -> &str {
+        &self.name.text
+    }
+
+    /// What its proof must show.
+    pub fn goal(&self) -> Goal {
+        Goal::new(&self.parameters, self.claim.clone())
+    }
+
+    /// The theorem, on the word of `assume`, which marks it.
+    fn assumed(
+        &self,
+        assume: fn(&str, &Term) -> holm_logic::Result<Thm>,
+    ) -> holm_logic::Result<Thm> {
+        let statement = connective::forall(&self.parameters, &self.claim)?;
+        assume(self.name(), &statement)?.spec_all(&self.parameters)
+    }
+
+    fn fact(&self, theorem: &Thm) -> holm_logic::Result<Fact> {
+        axioms::require_sequent(theorem, &[], &self.claim)?;
+        // The proof may have renamed bound variables.
+        let is_as_written = theorem.concl().address() == self.claim.address();
+        let theorem =
+            if is_as_written { theorem.clone() } else { Thm::refl(&self.claim)?.eq_mp(theorem)? };
+        Ok(Fact::new(self.parameters.clone(), theorem))
+    }
+}
+
+impl Document {
+    /// Reads the statement of a theorem, which is part of `declaration`.
+    pub fn state(&self, declaration: &Declaration, statement: &ast::Statement) -> Result<Stated> {
+        let name = statement.name.clone();
+        attribute::check(&declaration.attributes)?;
+        if let Some(other) = self.env.get(Space::Fact, &name.text)
+            && (self.is_theory || other.module() == self.env.module())
+        {
+            let place = format!("it is on line {} of {}", other.source().line, other.module());
+            let error =
+                Diagnostic::new(name.span, format!("there is a fact `{}` already", name.text));
+            return Err(error.note(place));
+        }
+        let elaborate::Statement { parameters, claim } =
+            elaborate::statement(&self.env, &[], statement)?;
+        Ok(Stated { name, attributes: declaration.attributes.clone(), parameters, claim })
+    }
+
+    /// Adds a stated theorem, given the kernel's theorem of exactly its claim.
+    pub fn accept(&mut self, stated: &Stated, theorem: &Thm) -> Result<Verdict> {
+        let fact = stated.fact(theorem).map_err(|error| self.blame(stated, &error))?;
+        let entry = self.env.declare(stated.name(), Item::Fact(fact));
+        attribute::apply(&mut self.env, &stated.attributes, &entry);
+        Ok(Verdict::of_theorems([theorem.clone()]))
+    }
+
+    /// Adds a stated theorem with no proof, which marks all that uses it.
+    pub fn admit(&mut self, stated: &Stated) -> Result<Verdict> {
+        let theorem = stated.assumed(axioms::sorry).map_err(|error| self.blame(stated, &error))?;
+        self.accept(stated, &theorem)
+    }
+
+    fn blame(&self, stated: &Stated, error: &holm_logic::Error) -> Diagnostic {
+        Diagnostic::from_logic(stated.name.span, error, &self.env)
+    }
+
+    pub(super) fn axiom(
+        &mut self,
+        declaration: &Declaration,
+        statement: &ast::Statement,
+    ) -> Result<()> {
+        if self.is_theory {
+            return Err(Diagnostic::new(statement.name.span, "the library may not have an axiom"));
+        }
+        let stated = self.state(declaration, statement)?;
+        let theorem = stated.assumed(axioms::axiom).map_err(|error| self.blame(&stated, &error))?;
+        self.accept(&stated, &theorem).map(drop)
+    }
+
+    pub(super) fn theorem(
+        &mut self,
+        declaration: &Declaration,
+        statement: &ast::Statement,
+        proof: Option<&ast::Tactic>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let stated = self.state(declaration, statement)?;
+        let context = self.context(stated.name());
+        let theorem = match proof {
+            Some(proof) => script::prove(&context, stated.goal(), proof),
+            None => Err(Diagnostic::new(report.span, format!("`{}` has no proof", stated.name()))
+                .note("add `by TACTIC`, or `proof STEPS qed`")),
+        };
+        report.take_remarks(&context);
+        report.verdict = match theorem.and_then(|theorem| self.accept(&stated, &theorem)) {
+            Ok(verdict) => verdict,
+            Err(error) => self.admit(&stated).map(|_| Verdict::Failed(error))?,
+        };
+        Ok(())
+    }
+}

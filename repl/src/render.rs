@@ -1,0 +1,39 @@
+//! Diagnostics for people, with the source that they speak of.
+
+use std::io::IsTerminal;
+
+use ariadne::{Color, Config, IndexType, Label, Report, ReportKind, Source};
+use holm_lang::diagnostic::Diagnostic;
+use holm_lang::document::SourceFile;
+
+/// Whether standard output takes colour.
+pub fn has_colour() -> bool {
+    std::io::stdout().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// An error, with its source lines and the goal on which a tactic failed.
+pub fn error(file: &SourceFile, diagnostic: &Diagnostic) -> String {
+    let name = file.path().display().to_string();
+    let end = diagnostic.span.end.min(file.text().len());
+    let place = (name.as_str(), diagnostic.span.start.min(end)..end);
+    let config = Config::new().with_index_type(IndexType::Byte).with_color(has_colour());
+    let mut report = Report::build(ReportKind::Error, place.clone())
+        .with_config(config)
+        .with_message(&diagnostic.message)
+        .with_label(Label::new(place).with_color(Color::Red).with_message("here"));
+    report.with_helps(&diagnostic.notes);
+    report
+        .with_notes(diagnostic.goal.iter().map(|goal| format!("the goal is\n{}", goal.trim_end())));
+    let mut bytes = Vec::new();
+    match report.finish().write_for_stdout((name.as_str(), Source::from(file.text())), &mut bytes) {
+        Ok(()) => String::from_utf8_lossy(&bytes).into_owned(),
+        Err(_) => plain(diagnostic),
+    }
+}
+
+/// The words of a diagnostic alone.
+pub fn plain(diagnostic: &Diagnostic) -> String {
+    let lines = [&diagnostic.message].into_iter().chain(&diagnostic.notes).chain(&diagnostic.goal);
+    lines.map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
