@@ -109,6 +109,11 @@ impl Terms<'_> {
             return Err(stray.expected("an attribute"));
         }
         let term = self.term(body)?;
+        for (keyword, value) in [(":lblpos", true), (":lblneg", false)] {
+            for label in attribute(attributes, keyword).filter_map(Sexp::symbol) {
+                self.signature.labels.insert((term.clone(), value), label.clone());
+            }
+        }
         for name in attribute(attributes, ":named") {
             // An open term defines nothing, so a use of its name is an unknown symbol.
             if self.parameters.is_empty() && self.captured(&term).is_empty() {

@@ -84,6 +84,22 @@ impl Terms<'_> {
         self.all_of(if real { hol::real()? } else { hol::int()? }, terms)
     }
 
+    /// TIP also compares the values of a sort parameter, by an order that is left uninterpreted.
+    fn compare(
+        &self,
+        terms: &[Term],
+        link: impl Fn(Term, Term) -> (&'static str, Term, Term),
+    ) -> Result<Term> {
+        let generic = self.parameters.contains(terms[0].ty());
+        let terms = if generic { self.unify(terms)? } else { self.numbers(terms)? };
+        chain(&terms, |a, b| match link(a.clone(), b.clone()) {
+            (name, a, b) if generic => {
+                hol::uninterpreted(&format!("|{name}"), &[a, b], &Type::bool())
+            }
+            (name, a, b) => hol::relation(name, &a, &b),
+        })
+    }
+
     pub fn arithmetic(&mut self, head: &Identifier, arguments: &[Term]) -> Result<Option<Term>> {
         let numbers = || self.numbers(arguments);
         let integers = || self.all_of(hol::int()?, arguments);
@@ -93,10 +109,10 @@ impl Terms<'_> {
             ("*", [], [_, ..]) => fold(&numbers()?, |a, b| hol::binary("mul", a, b))?,
             ("-", [], [_]) => hol::operator("neg", &numbers()?)?,
             ("-", [], [_, ..]) => fold(&numbers()?, |a, b| hol::binary("sub", a, b))?,
-            ("<=", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("le", a, b))?,
-            ("<", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("lt", a, b))?,
-            (">=", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("le", b, a))?,
-            (">", [], [_, _, ..]) => chain(&numbers()?, |a, b| hol::relation("lt", b, a))?,
+            ("<=", [], [_, _, ..]) => self.compare(arguments, |a, b| ("le", a, b))?,
+            ("<", [], [_, _, ..]) => self.compare(arguments, |a, b| ("lt", a, b))?,
+            (">=", [], [_, _, ..]) => self.compare(arguments, |a, b| ("le", b, a))?,
+            (">", [], [_, _, ..]) => self.compare(arguments, |a, b| ("lt", b, a))?,
             ("/", [], [_, _, ..]) => fold(&reals()?, |a, b| divide("real_div", "div", a, b))?,
             ("div", [], [_, _, ..]) => fold(&integers()?, |a, b| divide("div", "div", a, b))?,
             ("mod", [], [_, _]) => fold(&integers()?, |a, b| divide("mod", "mod", a, b))?,

@@ -258,6 +258,11 @@ impl Script {
         self.fault.clone_from(&level.fault);
     }
 
+    /// The label that `:lblpos` or `:lblneg` gave to a formula with this truth value.
+    pub fn label(&self, formula: &Term, value: bool) -> Option<&Text> {
+        self.signature.labels.get(&(formula.clone(), value))
+    }
+
     /// The failed command that a query made now would depend on.
     pub fn fault(&self) -> Option<&Error> {
         self.lasting_fault.as_ref().or(self.fault.as_ref())

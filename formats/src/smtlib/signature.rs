@@ -38,6 +38,8 @@ pub struct Signature {
     pub datatypes: FxHashMap<SortId, Rc<Schema>>,
     /// What holds of recursive functions and lambdas by their definitions.
     pub axioms: Vec<Axiom>,
+    /// z3's labels, by a formula and the truth value at which it shows its label.
+    pub labels: FxHashMap<(Term, bool), Text>,
     /// How many symbols have been invented for lambdas.
     pub lambdas: usize,
     /// Whether numerals are reals, as in the logics that have no integers.

@@ -80,8 +80,11 @@ impl<G> Watch<G> {
         let mut outcome = contain(work).unwrap_or_else(Outcome::unknown);
         self.state().running.take()?;
         outcome.seconds = started.elapsed().as_secs_f64();
+        let stop = self.stop.stopped().map(|stop| stop.to_string());
         if let (Some(reason), Status::Unknown) = (self.resume(), outcome.status) {
-            outcome.message = Some(reason);
+            let more =
+                outcome.message.filter(|message| stop.is_none_or(|stop| !message.ends_with(&stop)));
+            outcome.message = Some(more.map_or(reason.clone(), |more| format!("{reason}; {more}")));
         }
         Some(outcome)
     }

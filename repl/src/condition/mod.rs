@@ -5,7 +5,7 @@ mod store;
 use std::path::PathBuf;
 
 use holm_formats::smtlib::Problem;
-use holm_logic::Thm;
+use holm_logic::{Term, Thm};
 use holm_smt::{GaveUp, Reason};
 use holm_solvers::Selection;
 
@@ -19,6 +19,15 @@ pub struct Effort {
     steps: Option<u64>,
 }
 
+#[derive(Default)]
+pub enum Evidence {
+    Refutation(Thm),
+    /// Truth values of atoms that the prover could not refute. They need not have a model.
+    Assignment(Vec<(Term, bool)>),
+    #[default]
+    None,
+}
+
 pub struct Prover {
     solvers: Selection,
     effort: Effort,
@@ -30,24 +39,24 @@ impl Prover {
         Prover { solvers: options.limits.solvers(), effort, certificates: options.certs.clone() }
     }
 
-    /// The verdict, and the refutation if it is `proved`.
-    pub fn decide(&self, problem: &Problem) -> (Outcome, Option<Thm>) {
+    /// The verdict, and what it rests on.
+    pub fn decide(&self, problem: &Problem) -> (Outcome, Evidence) {
         let folder = self.certificates.as_deref();
         holm_logic::kernel::record_proofs(folder.is_some());
         if let Some(theorem) = folder.and_then(|folder| store::load(folder, problem)) {
-            return (Outcome::proved("certificate"), Some(theorem));
+            return (Outcome::proved("certificate"), Evidence::Refutation(theorem));
         }
-        let (mut outcome, theorem) =
-            self.search(problem).unwrap_or_else(|error| (Outcome::unknown(error), None));
-        if let (Some(folder), Some(theorem)) = (folder, &theorem)
+        let (mut outcome, evidence) =
+            self.search(problem).unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None));
+        if let (Some(folder), Evidence::Refutation(theorem)) = (folder, &evidence)
             && let Err(error) = store::save(folder, problem, theorem)
         {
             outcome.message = Some(format!("the certificate was not stored: {error}"));
         }
-        (outcome, theorem)
+        (outcome, evidence)
     }
 
-    fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Option<Thm>)> {
+    fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Evidence)> {
         let options = holm_smt::Options {
             steps: self.effort.steps.unwrap_or(u64::MAX),
             ..Default::default()
@@ -58,12 +67,15 @@ impl Prover {
                 problem.check(&theorem)?;
                 (
                     Outcome::proved(verdict.helper.map_or("smt", |solver| solver.name())),
-                    Some(theorem),
+                    Evidence::Refutation(theorem),
                 )
             }
             holm_smt::Outcome::GaveUp(gave_up) => {
                 let reports = std::iter::once(explain(&gave_up)).chain(verdict.reports);
-                (Outcome::unknown(reports.collect::<Vec<_>>().join("; ")), None)
+                (
+                    Outcome::unknown(reports.collect::<Vec<_>>().join("; ")),
+                    Evidence::Assignment(gave_up.assignment),
+                )
             }
         })
     }

@@ -1,5 +1,6 @@
 //! `holm smt`: behaves as an SMT-LIB solver, on a file or over a pipe.
 
+mod labels;
 mod output;
 mod session;
 pub mod why3;

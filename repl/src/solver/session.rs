@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use holm_formats::sexp::{Kind, Reader, Sexp};
 use holm_formats::smtlib::{Problem, Query, Request, Script};
-use holm_logic::Thm;
 
+use super::labels;
 use super::output::Output;
 use crate::batch::watch::Watch;
 use crate::batch::{Options, Outcome};
-use crate::condition::{Effort, Prover};
+use crate::condition::{Effort, Evidence, Prover};
 
 pub struct Session<'a> {
     script: Script,
@@ -20,8 +20,7 @@ pub struct Session<'a> {
     default_timeout: Duration,
     settings: Settings,
     goals: usize,
-    /// The last query, if it was refuted.
-    refuted: Option<(Problem, Thm)>,
+    last_query: Option<(Problem, Evidence)>,
     well_formed: bool,
 }
 
@@ -43,7 +42,7 @@ fn symbol(name: &str) -> String {
 
 impl<'a> Session<'a> {
     pub fn new(options: &Options, effort: Effort, watch: &'a Watch<()>, output: Output) -> Self {
-        let (script, settings, goals, refuted) = Default::default();
+        let (script, settings, goals, last_query) = Default::default();
         let (prover, default_timeout) = (Prover::new(options, effort), options.limits.timeout);
         Session {
             script,
@@ -53,7 +52,7 @@ impl<'a> Session<'a> {
             default_timeout,
             settings,
             goals,
-            refuted,
+            last_query,
             well_formed: true,
         }
     }
@@ -91,7 +90,7 @@ impl<'a> Session<'a> {
             Err(error) => {
                 let reason = self.watch.resume().map(|reason| format!(": {reason}"));
                 self.output.error(&format!("{error}{}", reason.unwrap_or_default()));
-                (self.well_formed, self.refuted) = (false, None);
+                (self.well_formed, self.last_query) = (false, None);
             }
         }
         true
@@ -104,12 +103,12 @@ impl<'a> Session<'a> {
     }
 
     fn check(&mut self, query: &Query) -> bool {
-        (self.goals, self.refuted) = (self.goals + 1, None);
+        (self.goals, self.last_query) = (self.goals + 1, None);
         let timeout = self.settings.timeout.unwrap_or(self.default_timeout);
         let outcome = self.watch.guard((), timeout, || match self.script.problem(query) {
             Ok(problem) => {
-                let (outcome, theorem) = self.prover.decide(&problem);
-                self.refuted = theorem.map(|theorem| (problem, theorem));
+                let (outcome, evidence) = self.prover.decide(&problem);
+                self.last_query = Some((problem, evidence));
                 outcome
             }
             Err(error) => Outcome::error(error),
@@ -132,7 +131,7 @@ impl<'a> Session<'a> {
                 self.settings.print_success.to_string()
             }
             ("get-unsat-core" | "get-unsat-assumptions", []) => {
-                let Some((problem, theorem)) = &self.refuted else {
+                let Some((problem, Evidence::Refutation(theorem))) = &self.last_query else {
                     return self
                         .output
                         .error("there is no core, as the last query was not refuted");
@@ -144,7 +143,7 @@ impl<'a> Session<'a> {
                 let literals = literals.map(|assumption| assumption.source.to_string());
                 format!("({})", names.chain(literals).collect::<Vec<_>>().join(" "))
             }
-            ("labels", []) => "(labels)".into(),
+            ("labels", []) => format!("(labels {})", self.labels().join(" ")),
             ("get-model" | "get-value" | "get-assignment" | "eval", _) => {
                 return self.output.error("model is not available");
             }
@@ -165,14 +164,25 @@ impl<'a> Session<'a> {
         }
     }
 
+    fn labels(&self) -> Vec<String> {
+        let Some((problem, Evidence::Assignment(assignment))) = &self.last_query else {
+            return Vec::new();
+        };
+        labels::find(&self.script, &problem.hypotheses, assignment)
+            .iter()
+            .map(|label| symbol(label))
+            .collect()
+    }
+
     fn info(&self, keyword: &str) -> String {
         let value = match keyword {
             ":name" => "\"holm\"",
             ":version" => concat!("\"", env!("CARGO_PKG_VERSION"), "\""),
             ":authors" => "\"the holm project\"",
             ":error-behavior" => "continued-execution",
-            // For any other reason Boogie asks for a model, and reports no failure without one.
-            ":reason-unknown" => "\"timeout\"",
+            // For any other reason Boogie asks for labels, and reports no failure if there are none.
+            ":reason-unknown" if self.labels().is_empty() => "\"timeout\"",
+            ":reason-unknown" => "incomplete",
             ":rlimit" => "0",
             ":all-statistics" => return format!("(:goals {})", self.goals),
             _ => return "unsupported".into(),

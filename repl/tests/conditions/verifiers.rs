@@ -53,7 +53,10 @@ fn boogie() {
     let verifier = "boogie /z3exe:HOLM /timeLimit:2";
     let [right, wrong] = verify("largest.bpl", include_str!("programs/largest.bpl"), verifier);
     assert!(right.contains("1 verified, 0 errors\n"), "{right}");
-    assert!(wrong.contains("0 verified") && !wrong.contains("0 errors\n"), "{wrong}");
+    assert!(
+        wrong.contains("largest.bpl(8,5): Error BP5005") && wrong.contains("0 verified, 1 error"),
+        "{wrong}"
+    );
 }
 
 #[test]

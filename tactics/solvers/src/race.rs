@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
-use holm_logic::{Result, Term, Thm, interrupt};
+use holm_logic::interrupt::Stop;
+use holm_logic::{Result, Term, Thm, fail, interrupt};
 use holm_smt::{Options, Outcome};
 
 use crate::answer::Answer;
@@ -67,7 +68,14 @@ pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Re
     if let Outcome::GaveUp(_) = outcome {
         let mut steps = HEAD_STARTS[0];
         while !race.advance(steps, NAP) && race.is_open() {
-            interrupt::check_now()?;
+            match interrupt::check_now() {
+                // What the built-in prover found still explains the failure best.
+                Err(error) if error.stop() == Some(Stop::Timeout) => {
+                    race.reports.push("the solvers ran out of time".into());
+                    break;
+                }
+                other => other?,
+            }
             steps += STEPS_PER_NAP;
         }
     }
@@ -128,19 +136,20 @@ impl Race<'_> {
         let (assertions, answer) = (self.assertions, Answer::read(output)?);
         let replayed =
             Hints::read(&answer, self.export()?, assertions).and_then(|hints| self.replay(hints));
-        replayed.ok().flatten().ok_or_else(|| "claims a proof, which holm could not rebuild".into())
+        replayed.map_err(|error| format!("claims a proof, which holm could not rebuild: {error}"))
     }
 
     /// Tries the solver's instances alone, then with E-matching, then E-matching alone on the core.
-    fn replay(&self, Hints { core, instances, witnesses }: Hints) -> Result<Option<Thm>> {
+    fn replay(&self, Hints { core, instances, witnesses }: Hints) -> Result<Thm> {
+        let count = instances.len();
         let plain =
             Options { steps: REPLAY_STEPS, higher_order: self.higher_order, ..Options::default() };
         let hinted = Options { hints: instances, witnesses, ..plain.clone() };
         for options in [Options { quantifiers: false, ..hinted.clone() }, hinted, plain] {
             if let Outcome::Refuted(theorem) = holm_smt::refute(&core, &options)? {
-                return Ok(Some(theorem));
+                return Ok(theorem);
             }
         }
-        Ok(None)
+        fail!("its {} assertions and {count} instances gave no contradiction", core.len())
     }
 }
