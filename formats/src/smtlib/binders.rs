@@ -145,8 +145,7 @@ impl Terms<'_> {
         let arguments: Vec<Term> = witnesses.chain(captured.iter().cloned()).collect();
         let domain: Vec<Type> = arguments.iter().map(|term| term.ty().clone()).collect();
         let range = variables.iter().try_rfold(value.ty().clone(), |v, k| hol::map(k.ty(), &v))?;
-        self.signature.lambdas += 1;
-        let name = format!("|lambda{}", self.signature.lambdas);
+        let name = self.signature.invent("lambda");
         let symbol = Term::var(name, &Type::curried(&domain, &range));
         let array = symbol.apply(&arguments)?;
         let element = self.select(&array, variables)?;

@@ -15,6 +15,9 @@ use crate::{Error, Place, Result};
 /// Commands that change neither the declarations nor the assertions.
 const INQUIRIES: [&str; 7] = ["echo", "eval", "labels", "display", "simplify", "help", "set-info"];
 
+/// The most terms whose distinctness is asserted pair by pair.
+const MAX_PAIRWISE: usize = 24;
+
 /// The state of an SMT-LIB script.
 #[derive(Default)]
 pub struct Script {
@@ -183,6 +186,17 @@ impl Script {
     }
 
     fn assert(&mut self, source: &Sexp) -> Result<()> {
+        if let Some(("distinct", operands)) = source.form()
+            && operands.len() > MAX_PAIRWISE
+        {
+            let formula = self.signature.with_parameters(&[], |terms| {
+                let read =
+                    operands.iter().map(|term| terms.term(term)).collect::<Result<Vec<_>>>()?;
+                terms.numbered(&read).at(source.place)
+            })?;
+            self.assertions.push((formula, None));
+            return Ok(());
+        }
         let (parameters, body) = par(source);
         let (formula, parameters) = self.signature.with_parameters(parameters, |terms| {
             Ok((terms.formula(body)?, terms.parameters.clone()))

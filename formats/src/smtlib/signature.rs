@@ -40,8 +40,7 @@ pub struct Signature {
     pub axioms: Vec<Axiom>,
     /// z3's labels, by a formula and the truth value at which it shows its label.
     pub labels: FxHashMap<(Term, bool), Text>,
-    /// How many symbols have been invented for lambdas.
-    pub lambdas: usize,
+    invented: usize,
     /// Whether numerals are reals, as in the logics that have no integers.
     pub real_numerals: bool,
 }
@@ -64,6 +63,12 @@ impl Signature {
         self.sorts.names.undo(mark.sorts);
         self.functions.undo(mark.functions);
         self.axioms.truncate(mark.axioms);
+    }
+
+    /// A name that nothing else has.
+    pub fn invent(&mut self, stem: &str) -> String {
+        self.invented += 1;
+        format!("|{stem}{}", self.invented)
     }
 
     /// A free variable for a function about to be added. No function in scope has its name, so

@@ -16,6 +16,11 @@ pub fn fold(terms: &[Term], combine: impl Fn(&Term, &Term) -> Result<Term>) -> R
     terms[1..].iter().try_fold(terms[0].clone(), |left, right| combine(&left, right))
 }
 
+/// `join` on `parts`, in groups if they are so many that one chain would be too deep a term.
+fn grouped(parts: &[Term], join: fn(&[Term]) -> Result<Term>) -> Result<Term> {
+    join(&parts.chunks(10_000).map(join).collect::<Result<Vec<_>>>()?)
+}
+
 fn differ(a: &Term, b: &Term) -> Result<Term> {
     hol::equal(a, b)?.not()
 }
@@ -28,7 +33,7 @@ fn distinct(terms: &[Term]) -> Result<Term> {
             pairs.push(differ(a, b)?);
         }
     }
-    connective::conjunction(&pairs)
+    grouped(&pairs, connective::conjunction)
 }
 
 impl Terms<'_> {
@@ -48,6 +53,20 @@ impl Terms<'_> {
         self.foreign(head, arguments)
     }
 
+    /// For `distinct` as a whole assertion: a new function numbers the terms. That takes one
+    /// equation for each, and not one for each pair.
+    pub fn numbered(&mut self, terms: &[Term]) -> Result<Term> {
+        let (name, int) = (self.signature.invent("number"), hol::int()?);
+        let equation = |(index, term): (usize, Term)| {
+            hol::equal(
+                &hol::uninterpreted(&name, &[term], &int)?,
+                &hol::numeral(&index.into(), &int)?,
+            )
+        };
+        let equations = self.unify(terms)?.into_iter().enumerate().map(equation);
+        grouped(&equations.collect::<Result<Vec<_>>>()?, connective::conjunction)
+    }
+
     fn core(&mut self, head: &Identifier, arguments: &[Term]) -> Result<Option<Term>> {
         if let "not" | "and" | "or" | "=>" | "implies" | "xor" | "iff" = head.name {
             arguments.iter().try_for_each(|term| self.coerce(term, &Type::bool()).map(drop))?;
@@ -56,8 +75,8 @@ impl Terms<'_> {
             ("true", []) => connective::boolean(true),
             ("false", []) => connective::boolean(false),
             ("not", [formula]) => formula.not()?,
-            ("and", _) => connective::conjunction(arguments)?,
-            ("or", _) => connective::disjunction(arguments)?,
+            ("and", _) => grouped(arguments, connective::conjunction)?,
+            ("or", _) => grouped(arguments, connective::disjunction)?,
             ("=>" | "implies", [premises @ .., conclusion]) if !premises.is_empty() => {
                 premises.iter().try_rfold(conclusion.clone(), |q, p| p.implies(&q))?
             }

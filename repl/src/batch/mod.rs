@@ -51,3 +51,34 @@ pub fn run(batch: Batch, job: impl Fn(&mut File) + Send + Sync + 'static) -> Exi
         ExitCode::from(BAD_INPUT)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn a_goal_that_panics_or_hangs_costs_only_that_goal() {
+        let xml = tempfile::NamedTempFile::new().unwrap();
+        let line = ["holm", "--jobs=1", "--timeout=0.1", "--junit", xml.path().to_str().unwrap()];
+        let matches = Options::augment_args(clap::Command::new("holm")).get_matches_from(line);
+        let options = &Options::from_arg_matches(&matches).unwrap();
+        let paths = &["first".into(), "second".into()];
+        let status = run(Batch { paths, extensions: &[], options, needs_goals: true }, |file| {
+            if file.path().ends_with("first") {
+                file.attempt("panics".into(), None, || panic!("on purpose"));
+                file.attempt("hangs".into(), None, || {
+                    loop {
+                        std::thread::park()
+                    }
+                });
+            }
+            file.attempt("holds".into(), None, || Outcome::proved("test"));
+        });
+        let xml = std::fs::read_to_string(xml).unwrap();
+        assert_eq!(status, ExitCode::FAILURE);
+        assert!(xml.contains(r#"tests="4" failures="2" errors="0""#), "{xml}");
+        assert!(xml.contains("on purpose") && xml.contains("timed out"), "{xml}");
+    }
+}

@@ -43,7 +43,7 @@ struct Pool {
 enum Event {
     Started(Arc<Watch<Goal>>),
     /// The verdict on the goal at a position, or `None` for the end of the file.
-    Reached(Position, Option<Outcome>),
+    Reached(Position, Option<Box<Outcome>>),
     Queued,
     Left,
 }
@@ -85,7 +85,7 @@ impl<'a> File<'a> {
             *message += &format!(": {reason}");
         }
         if let Some(position) = self.take() {
-            self.pool.send(Event::Reached(position, Some(outcome)));
+            self.pool.send(Event::Reached(position, Some(outcome.into())));
         }
     }
 
@@ -100,7 +100,8 @@ impl<'a> File<'a> {
             && let Some(outcome) =
                 self.watch.guard((position, goal.clone(), line), self.pool.limits.timeout, work)
         {
-            self.pool.send(Event::Reached(position, Some(Outcome { goal, line, ..outcome })));
+            self.pool
+                .send(Event::Reached(position, Some(Outcome { goal, line, ..outcome }.into())));
         }
     }
 }
@@ -173,7 +174,9 @@ pub fn run(
         }
         match received.recv_timeout(watch::INTERVAL) {
             Ok(Event::Started(watch)) => watches.push(watch),
-            Ok(Event::Reached(position, outcome)) => drop(waiting.insert(position, outcome)),
+            Ok(Event::Reached(position, outcome)) => {
+                drop(waiting.insert(position, outcome.map(|boxed| *boxed)))
+            }
             Ok(Event::Left) => workers -= 1,
             Ok(Event::Queued) | Err(_) => report.tick(),
         }

@@ -179,3 +179,17 @@ fn deep_and_shared_terms_are_read() {
     assert_eq!(prove(&shared, "").field("status"), ["proved"]);
     assert!(prove(&"(".repeat(300_000), "").field("message")[0].contains("nest over"));
 }
+
+#[test]
+fn many_terms_are_distinct() {
+    let names = |order: &[usize]| order.iter().map(|n| format!(" (c {n})")).collect::<String>();
+    let mut order: Vec<usize> = (0..2000).collect();
+    let up = format!("(assert (distinct{}))", names(&order));
+    order.reverse();
+    let script = format!(
+        "(declare-sort U 0) (declare-fun c (Int) U) {up} (assert (distinct{})) (check-sat)
+         (assert (= (c 7) (c 1500))) (check-sat)",
+        names(&order)
+    );
+    assert_eq!(prove(&script, "--steps 1000000").field("status"), ["unknown", "proved"]);
+}
