@@ -56,8 +56,9 @@ impl Declarer<'_> {
         step(&mut self.env).map_err(|error| Diagnostic::from_logic(self.span, &error, &self.env))
     }
 
-    fn prove(&self, _goal: &holm_goal::Goal, proof: &ast::Tactic) -> Result<holm_logic::Thm> {
-        Err(Diagnostic::new(proof.span, "proofs cannot be run yet"))
+    fn prove(&self, goal: &holm_goal::Goal, proof: &ast::Tactic) -> Result<holm_logic::Thm> {
+        let context = Context::new(&self.env, self.context.settings, self.context.declaration);
+        crate::script::prove(&context, goal.clone(), proof)
     }
 
     /// Refuses a name that this module has declared already.

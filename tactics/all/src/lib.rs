@@ -4,5 +4,9 @@ use holm_goal::Registry;
 
 /// Every tactic that comes with holm.
 pub fn registry() -> Registry {
-    Registry::default().with(&[holm_arith::RING]).with(&[holm_smt::ARITH, holm_solvers::SMT])
+    Registry::default()
+        .with(&holm_basic::tactics())
+        .with(&holm_rewrite::tactics())
+        .with(&[holm_arith::RING])
+        .with(&[holm_smt::ARITH, holm_solvers::SMT])
 }

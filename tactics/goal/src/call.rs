@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use holm_logic::Entry;
 use holm_logic::prelude::*;
 
 use crate::{Context, Goal};
@@ -28,6 +29,8 @@ pub trait Expr {
     fn term(&self, context: &Context, goal: &Goal, expected: Option<&Type>) -> Result<Term>;
     /// Reads it as a fact: one, or several for an overloaded name or for `*`.
     fn facts(&self, context: &Context, goal: &Goal) -> Result<Vec<Given>>;
+    /// Reads it as a proof of `claim`.
+    fn prove(&self, context: &Context, goal: &Goal, claim: &Term) -> Result<Thm>;
     /// Its bytes in the source.
     fn span(&self) -> std::ops::Range<usize>;
 }
@@ -45,25 +48,34 @@ pub struct Given {
     pub rigid: Vec<Type>,
     /// It was written `<- fact`.
     pub reversed: bool,
+    /// The named fact that it is, if it was given without arguments.
+    pub entry: Option<Entry>,
 }
 
 impl Given {
-    /// A named fact, with its parameters standing for anything.
+    /// A theorem whose variables and type variables are all fixed.
+    pub fn from_theorem(name: impl Into<Name>, theorem: &Thm) -> Self {
+        let terms = theorem.hyps().iter().chain([theorem.concl()]);
+        let rigid = terms.flat_map(Term::type_variables).collect();
+        let (name, theorem) = (name.into(), theorem.clone());
+        Self { name, theorem, variables: Vec::new(), rigid, reversed: false, entry: None }
+    }
+
+    /// A fact, with its parameters standing for anything.
     pub fn from_fact(name: impl Into<Name>, fact: &Fact) -> Result<Self> {
-        let (theorem, variables) = (fact.thm()?, fact.parameters().to_vec());
-        Ok(Self { name: name.into(), theorem, variables, rigid: Vec::new(), reversed: false })
+        let variables = fact.parameters().to_vec();
+        Ok(Self { variables, rigid: Vec::new(), ..Self::from_theorem(name, &fact.thm()?) })
+    }
+
+    /// The fact of an entry of the environment.
+    pub fn from_entry(entry: &Entry) -> Result<Self> {
+        let given = Self::from_fact(entry.name().clone(), &entry.fact()?)?;
+        Ok(Self { entry: Some(entry.clone()), ..given })
     }
 
     /// A hypothesis of the goal.
     pub fn from_hypothesis(hypothesis: &crate::Hypothesis) -> Result<Self> {
-        let (theorem, rigid) = (Thm::assume(&hypothesis.claim)?, hypothesis.claim.type_variables());
-        Ok(Self {
-            name: hypothesis.name.clone(),
-            theorem,
-            variables: Vec::new(),
-            rigid,
-            reversed: false,
-        })
+        Ok(Self::from_theorem(hypothesis.name.clone(), &Thm::assume(&hypothesis.claim)?))
     }
 
     /// The theorem with its variables bound by `forall`.

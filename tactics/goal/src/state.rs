@@ -53,7 +53,18 @@ impl ProofState {
 
     /// The theorem of the first goal, once none is open. Each step is checked against its goal.
     pub fn finish(&self) -> Result<Thm> {
-        let mut proved: Map<usize, Thm> = Map::default();
+        self.justify(&[])
+    }
+
+    /// All the steps so far as one, from the first goal to the open ones.
+    pub fn progress(&self) -> Progress {
+        let state = self.clone();
+        Progress::new(self.goals().cloned().collect(), move |theorems| state.justify(theorems))
+    }
+
+    fn justify(&self, of_open: &[Thm]) -> Result<Thm> {
+        let numbers = self.open.iter().map(|(number, _)| *number);
+        let mut proved: Map<usize, Thm> = numbers.zip(of_open.iter().cloned()).collect();
         for Step { number, goal, first_subgoal, progress } in self.steps.iter().rev() {
             interrupt::check()?;
             let numbers = *first_subgoal..first_subgoal + progress.subgoals.len();
