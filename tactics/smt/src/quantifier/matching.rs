@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::index::Index;
 use super::pattern::{Part, Pattern, Trigger};
-use crate::egraph::{EQUALS, Egraph, NodeId};
+use crate::egraph::{EQUALS, Egraph, NodeId, Symbol};
 
 /// The content of a slot that nothing has bound.
 pub const UNBOUND: NodeId = NodeId(u32::MAX);
@@ -13,6 +13,7 @@ pub const UNBOUND: NodeId = NodeId(u32::MAX);
 pub struct Matching<'a, F> {
     egraph: &'a Egraph,
     index: &'a Index,
+    sorts: &'a [Symbol],
     slots: SmallVec<[NodeId; 12]>,
     /// What is left to match of the current part.
     goals: SmallVec<[(&'a Pattern, NodeId); 8]>,
@@ -38,6 +39,7 @@ pub fn search(
     let mut matching = Matching {
         egraph,
         index,
+        sorts: &trigger.sorts,
         slots: SmallVec::from_elem(UNBOUND, trigger.slots.len()),
         goals: SmallVec::new(),
         parts: others.map(|(_, part)| part).collect(),
@@ -80,7 +82,7 @@ impl<'a, F: FnMut(&[NodeId], u32) -> bool> Matching<'a, F> {
             Pattern::Slot(slot) => {
                 self.slots[slot] = node;
                 bound.push(slot);
-                true
+                self.index.sort(node) == self.sorts[slot]
             }
             Pattern::App(..) => {
                 self.goals.push((pattern, node));

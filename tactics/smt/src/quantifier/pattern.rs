@@ -36,6 +36,8 @@ pub struct Trigger {
     pub parts: Box<[Part]>,
     /// The variable of each slot: first the quantifier's, then those that stand for a sum.
     pub slots: Box<[Term]>,
+    /// The type of each slot, which a match below an equation does not fix.
+    pub sorts: Box<[Symbol]>,
     /// Variables that no part binds, with their values in terms of the other slots.
     pub solved: Box<[(usize, Term)]>,
     /// Added to the cost of each match.

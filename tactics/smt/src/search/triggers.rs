@@ -124,6 +124,7 @@ impl Search<'_> {
         Ok(draft.bound.iter().all(|&bound| bound).then(|| Trigger {
             owner: 0,
             parts: parts.into(),
+            sorts: draft.slots.iter().map(|slot| self.signature.sort(slot.ty())).collect(),
             slots: draft.slots.into(),
             solved: solved.into(),
             weight,
