@@ -3,8 +3,11 @@
 //! The packages are not trusted: `demand` states what each definition must satisfy, and a
 //! declaration is accepted only if the facts that it made are those.
 
+mod datatypes;
 mod demand;
 mod functions;
+mod locate;
+mod predicates;
 mod types;
 
 use holm_goal::Context;
@@ -31,6 +34,12 @@ pub fn run_within(
     let attributes = &declaration.attributes;
     match &declaration.kind {
         DeclarationKind::Def(definitions) => declarer.functions(definitions, attributes),
+        DeclarationKind::Inductive(predicates) => declarer.predicates(predicates, attributes),
+        _ if !attributes.is_empty() => {
+            Err(Diagnostic::new(attributes[0].name.span, "a type takes no attribute"))
+        }
+        DeclarationKind::Datatype(datatypes) => declarer.datatypes(datatypes),
+        DeclarationKind::Record(head, fields) => declarer.record(head, fields),
         DeclarationKind::Abbreviation(head, ty) => declarer.abbreviation(head, ty),
         DeclarationKind::Typedef(head, predicate, proof) => {
             declarer.typedef(head, predicate, proof)

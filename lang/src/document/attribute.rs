@@ -12,6 +12,8 @@ const ATTRIBUTES: &[(&str, Space)] = &[
     ("cong", Space::Fact),
     ("ext", Space::Fact),
     ("recursive", Space::Fact),
+    ("termination", Space::Fact),
+    ("cases", Space::Fact),
     ("constructors", Space::Type),
 ];
 

@@ -6,6 +6,7 @@ use holm_goal::Registry;
 pub fn registry() -> Registry {
     Registry::default()
         .with(&holm_basic::tactics())
+        .with(holm_define::TACTICS)
         .with(&holm_rewrite::tactics())
         .with(&[holm_arith::RING])
         .with(&[holm_smt::ARITH, holm_solvers::SMT])

@@ -5,7 +5,7 @@ use holm_logic::prelude::*;
 
 use crate::edit;
 use crate::equality::reflexive;
-use crate::patterns::{assume, can_introduce, destruct, introduce};
+use crate::patterns::{assume, can_introduce, introduce};
 use crate::{argument, assumption, word_patterns};
 
 pub(crate) const TACTICS: &[Tactic] = &[
@@ -64,16 +64,6 @@ pub(crate) const TACTICS: &[Tactic] = &[
         help: "Gives witnesses for the goal's `exists`.",
         example: "theorem example (a : nat) : exists b, b = a by { use a; rfl }",
         run: use_witnesses,
-    },
-    Tactic {
-        name: "cases",
-        syntax: "cases h with a b",
-        help: "Takes a conjunction, a disjunction or an `exists` apart.",
-        example: "theorem example (p q : bool) : p /\\ q -> q by { intro h; cases h with hp hq; exact hq }",
-        run: |context, goal, call| match &argument(call, "a fact")?.facts(context, goal)?[..] {
-            [given, ..] => destruct(goal, &given.closed()?, &call.with),
-            [] => fail!("this is no fact"),
-        },
     },
     Tactic {
         name: "by_cases",
