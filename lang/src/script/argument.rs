@@ -93,6 +93,10 @@ impl Expr for Written {
         if let TermKind::Number(value) = &self.0.kind { value.try_into().ok() } else { None }
     }
 
+    fn is_star(&self) -> bool {
+        matches!(&self.0.kind, TermKind::Operator(symbol) if symbol == "*")
+    }
+
     fn as_list(&self) -> Option<Vec<Argument>> {
         if let TermKind::List(items) = &self.0.kind {
             Some(items.iter().map(argument).collect())

@@ -19,6 +19,8 @@ pub trait Expr {
     fn as_name(&self) -> Option<&str>;
     /// The value, if it is just a small numeral.
     fn as_number(&self) -> Option<u64>;
+    /// Whether it is `*`.
+    fn is_star(&self) -> bool;
     /// The elements, if it is a list in brackets.
     fn as_list(&self) -> Option<Vec<Argument>>;
     /// `a b c` as three words. Anything else is one.

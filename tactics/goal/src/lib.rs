@@ -5,12 +5,14 @@
 
 mod call;
 mod goal;
+mod marks;
 mod progress;
 mod state;
 mod tactic;
 
 pub use call::{Argument, Call, Expr, Given, Location, Pattern};
 pub use goal::{Case, Goal, Hypothesis};
+pub use marks::mark_rule;
 pub use progress::Progress;
 pub use state::ProofState;
 pub use tactic::{Context, Registry, Settings, Tactic};

@@ -2,12 +2,14 @@
 
 mod rule;
 mod rw;
+mod simp;
 
 use holm_goal::Tactic;
 
 pub use rule::Rule;
+pub use simp::{Options, Prover, Simplifier, simplify_all, simplify_at};
 
 /// The rewriting tactics.
 pub fn tactics() -> Vec<Tactic> {
-    [rw::TACTICS].concat()
+    [rw::TACTICS, simp::TACTICS].concat()
 }

@@ -1,0 +1,34 @@
+//! Marking a fact for the simplifier.
+
+use holm_logic::Entry;
+use holm_logic::prelude::*;
+
+/// What the rules in `claim` rewrite. Its bound variables stay loose.
+fn left_sides(claim: &Term) -> Vec<&Term> {
+    match claim.formula() {
+        Formula::Forall(predicate) if let Some((.., body)) = predicate.as_abs() => left_sides(body),
+        Formula::Imp(left, rest) if rest.is_false() => vec![left],
+        Formula::Imp(_, rest) => left_sides(rest),
+        Formula::And(p, q) => [left_sides(p), left_sides(q)].concat(),
+        Formula::Eq(left, _) | Formula::Not(left) => vec![left],
+        _ => vec![claim],
+    }
+}
+
+/// Marks the fact `entry` with `key`, which is `simp` or `cong`. The mark lists the constants that
+/// all its left sides have, the head first, so that the fact is read only for a goal that has them.
+pub fn mark_rule(env: &mut Env, entry: &Entry, key: &str) -> Result<()> {
+    let fact = entry.fact()?;
+    let constants = |side: &Term| {
+        side.subterms().filter_map(Term::as_const).map(|c| c.name().clone()).collect::<Vec<_>>()
+    };
+    let mut sides = left_sides(fact.claim()).into_iter().map(constants);
+    let mut shared = sides.next().unwrap_or_default();
+    sides.for_each(|names| shared.retain(|name| names.contains(name)));
+    // The pattern `k + 1` also matches a numeral without the digit 1 in that place.
+    let mut seen: Set<Name> =
+        ["nat.zero", "nat.bit0", "nat.bit1"].into_iter().map(Name::from).collect();
+    shared.retain(|name| seen.insert(name.clone()));
+    env.tag(entry, key, &shared.join(" "));
+    Ok(())
+}

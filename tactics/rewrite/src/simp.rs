@@ -1,0 +1,378 @@
+//! The simplifier: rewriting from the inside out, until no rule applies.
+
+mod arithmetic;
+mod context;
+mod defaults;
+mod directed;
+mod index;
+mod special;
+mod tactic;
+mod unfolding;
+
+use std::rc::Rc;
+
+use holm_logic::conv::Change;
+use holm_logic::matching::Match;
+use holm_logic::prelude::*;
+
+use self::context::Scope;
+use self::defaults::Defaults;
+use self::directed::{Directed, Use};
+use crate::Rule;
+
+pub(crate) use self::arithmetic::{expose_offsets, is_numeral};
+pub(crate) use self::special::compute;
+pub(crate) use self::tactic::TACTICS;
+pub use self::tactic::{simplify_all, simplify_at};
+
+/// How deeply rewrites may nest, each inside the result of the one before.
+const MOST_NESTED: usize = 20_000;
+/// How deeply the proof of a condition may use rules with conditions.
+const MOST_CONDITIONS: usize = 3;
+
+/// Proves a claim from some facts, or gives `None`.
+pub type Prover<'a> = &'a dyn Fn(&[Thm], &Term) -> Result<Option<Thm>>;
+
+/// How a [`Simplifier`] works.
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// Uses the `@[simp]` facts. Without them it still knows `true`, `false` and `a = a`.
+    pub defaults: bool,
+    /// The number of rewrites after which it fails.
+    pub steps: u64,
+    /// Also sorts sums and collects their like terms, so that equal sums become one term.
+    pub sorts_sums: bool,
+    /// Is asked for arithmetic conditions and guards that rewriting leaves open.
+    pub prover: Option<Prover<'a>>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self { defaults: true, steps: 200_000, sorts_sums: false, prover: None }
+    }
+}
+
+/// A set of rules, and what they have made of the terms seen so far.
+///
+/// ```
+/// use holm_logic::prelude::*;
+/// use holm_rewrite::{Options, Simplifier};
+///
+/// let [a, b] = ["a", "b"].map(|name| Term::var(name, &Type::ind()));
+/// let env = library::env();
+/// let mut simplifier = Simplifier::new(&env, Options::default());
+/// simplifier.add_theorem("h", &Thm::assume(&a.equals(&b)?)?)?;
+/// assert_eq!(conv::result(&a, &simplifier.simplify(&a)?), &b);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Simplifier<'a> {
+    env: &'a Env,
+    options: Options<'a>,
+    defaults: Defaults,
+    /// The given rules, and then one scope for each premise or guard that the term stands under.
+    scopes: Vec<Scope>,
+    /// What the rules assume. A bound variable must be opened apart from these.
+    avoid: Vec<Term>,
+    /// Default rules that the user has turned round.
+    disabled: Set<Name>,
+    /// The recursive calls being unfolded, each with the number of open guards above it.
+    unfolding: Vec<(Term, usize)>,
+    open_guards: usize,
+    open_conditions: usize,
+    /// The rules whose results are being simplified, outermost first.
+    nested: Vec<Name>,
+    steps: u64,
+    /// Each rule that fired, with how often, in the order of first use.
+    fired: Vec<(Name, u64)>,
+}
+
+impl<'a> Simplifier<'a> {
+    /// A simplifier with the default rules of `env`.
+    pub fn new(env: &'a Env, options: Options<'a>) -> Self {
+        Self {
+            env,
+            options,
+            defaults: Defaults::of(env, options.defaults),
+            scopes: vec![Scope::default()],
+            avoid: Vec::new(),
+            disabled: Set::default(),
+            unfolding: Vec::new(),
+            open_guards: 0,
+            open_conditions: 0,
+            nested: Vec::new(),
+            steps: 0,
+            fired: Vec::new(),
+        }
+    }
+
+    /// `⊢ term = its simplest form`.
+    pub fn simplify(&mut self, term: &Term) -> Result<Change> {
+        let outcome = self.visit(term);
+        if outcome.is_err() {
+            self.scopes.truncate(1);
+            self.scopes[0].forget();
+            self.nested.clear();
+            self.unfolding.clear();
+            (self.open_guards, self.open_conditions) = (0, 0);
+        }
+        outcome
+    }
+
+    /// The rules that have fired, with how often, in the order of first use.
+    pub fn fired(&self) -> &[(Name, u64)] {
+        &self.fired
+    }
+
+    /// The number of rewrites so far.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        let last = self.scopes.len() - 1;
+        &mut self.scopes[last]
+    }
+
+    fn visit(&mut self, term: &Term) -> Result<Change> {
+        if let Some(known) = self.scope().results.get(term) {
+            return Ok(known.clone());
+        }
+        interrupt::check()?;
+        let depth = self.open_conditions;
+        match self.scope().pending.insert(term.clone(), depth) {
+            // A rule's condition may speak of the very term that the rule is to rewrite.
+            Some(outer) if outer < depth => {
+                self.scope().pending.insert(term.clone(), outer);
+                return Ok(None);
+            }
+            Some(_) => return Err(self.endless(error!("simplifying {} leads back to it", term))),
+            None => {}
+        }
+        let change = self.normalize(term)?;
+        let is_final = self.open_conditions == 0;
+        let scope = self.scope();
+        scope.pending.remove(term);
+        // Inside a condition fewer rules apply, so what is found there may not be the simplest.
+        if is_final
+            || change.as_ref().is_some_and(|c| c.rhs().is_ok_and(Term::is_true))
+            || term.size() > 200
+        {
+            if let Some(equation) = &change {
+                scope.results.insert(equation.rhs()?.clone(), None);
+            }
+            scope.results.insert(term.clone(), change.clone());
+        }
+        Ok(change)
+    }
+
+    fn normalize(&mut self, term: &Term) -> Result<Change> {
+        // A fact about this very term may not recognise it once its parts have changed.
+        if let Some(rule) =
+            self.scopes.iter().rev().find_map(|scope| scope.ground.get(term)).cloned()
+        {
+            return self.go_on(&rule.name, rule.theorem()?);
+        }
+        if is_numeral(term) {
+            self.defaults.meet_numeral(self.env, term)?;
+            return Ok(None);
+        }
+        let inside = match self.special_form(term)? {
+            special::Form::Finished(change) => return Ok(change),
+            special::Form::Inside(change) => change,
+            special::Form::Ordinary => self.parts(term)?,
+        };
+        let inner = conv::result(term, &inside).clone();
+        if inside.is_some()
+            && let Some(known) = self.scope().results.get(&inner).cloned()
+        {
+            return conv::then(inside, known);
+        }
+        let top = self.rewrite_top(&inner)?;
+        conv::then(inside, top)
+    }
+
+    fn parts(&mut self, term: &Term) -> Result<Change> {
+        match term.kind() {
+            Kind::App(f, x) => {
+                let (function, argument) = (self.visit(f)?, self.visit(x)?);
+                let contracted = special::contract(f, conv::result(x, &argument))?;
+                conv::app(term, function, conv::then(argument, contracted)?)
+            }
+            Kind::Abs(..) => {
+                conv::under_binder(term, &self.avoid.clone(), |_, body| self.visit(body))
+            }
+            Kind::Const(constant) => self.defaults.meet(self.env, constant.name()).map(|()| None),
+            _ => Ok(None),
+        }
+    }
+
+    /// Rewrites a term whose parts are simple, and simplifies what results.
+    fn rewrite_top(&mut self, term: &Term) -> Result<Change> {
+        if let Some(equation) = compute(self.env, term)? {
+            return self.go_on(&"".into(), equation);
+        }
+        if let Some(rule) =
+            self.scopes.iter().rev().find_map(|scope| scope.ground.get(term)).cloned()
+        {
+            return self.go_on(&rule.name, rule.theorem()?);
+        }
+        let mut candidates: Vec<Rc<Directed>> = Vec::new();
+        self.scopes.iter().rev().for_each(|scope| scope.index.candidates(term, &mut candidates));
+        let given = candidates.len();
+        self.defaults.candidates(term, &mut candidates);
+        for (place, directed) in candidates.iter().enumerate() {
+            if place >= given && self.disabled.contains(&directed.rule.name) {
+                continue;
+            }
+            if let Some(equation) = self.try_rule(directed, term)? {
+                return Ok(Some(equation));
+            }
+        }
+        // The early library lacks the lemmas of arithmetic, and does without.
+        match Error::attempt(arithmetic::normalize(term, self.options.sorts_sums))?.flatten() {
+            Some(equation) => self.go_on(&"".into(), equation),
+            None => Ok(None),
+        }
+    }
+
+    fn try_rule(&mut self, directed: &Directed, term: &Term) -> Result<Change> {
+        let rule = &directed.rule;
+        let (mut exposed, mut found) = (None, rule.matches(term));
+        if found.is_none() && directed.has_offsets {
+            exposed = Error::attempt(expose_offsets(&rule.left, term))?.flatten();
+            found = exposed.as_ref().and_then(|equation| rule.matches(equation.rhs().ok()?));
+        }
+        let Some(mut found) = found else { return Ok(None) };
+        let redex = conv::result(term, &exposed).clone();
+        let is_allowed = match directed.usage {
+            Use::Freely => true,
+            Use::Downhill => found.term(&rule.right)? < redex,
+            Use::Equation => self.may_recur(term),
+            Use::Definition => {
+                self.may_recur(term) && self.is_decided(term, &found.term(&rule.right)?)?
+            }
+        };
+        let proofs = if is_allowed { self.prove_conditions(rule, &mut found)? } else { None };
+        let Some(proofs) = proofs else { return Ok(None) };
+        let equation = conv::equation(
+            term,
+            conv::then(exposed, Some(rule.instance(&found, &redex, &proofs)?))?,
+        )?;
+        if equation.rhs()? == term {
+            return Ok(None);
+        }
+        if matches!(directed.usage, Use::Freely | Use::Downhill) {
+            return self.go_on(&rule.name, equation);
+        }
+        self.unfolding.push((term.clone(), self.open_guards));
+        let change = self.go_on(&rule.name, equation)?;
+        self.unfolding.pop();
+        Ok(change)
+    }
+
+    /// Counts a rewrite by the rule `name`, which is empty for a built-in one, and simplifies its result.
+    fn go_on(&mut self, name: &Name, equation: Thm) -> Result<Change> {
+        self.steps += 1;
+        match self.fired.iter_mut().find(|(known, _)| known == name) {
+            Some((_, count)) => *count += 1,
+            None if name.is_empty() => {}
+            None => self.fired.push((name.clone(), 1)),
+        }
+        self.nested.push(name.clone());
+        if self.steps > self.options.steps {
+            let advice = error!(
+                "if it would end, `simp (steps := {})` allows more",
+                self.options.steps.saturating_mul(10)
+            );
+            return Err(self
+                .endless(error!(
+                    "simplification has not ended after {} rewrites",
+                    self.options.steps
+                ))
+                .note(advice));
+        } else if self.nested.len() > MOST_NESTED {
+            return Err(self.endless(error!("simplification has nested {MOST_NESTED} rewrites")));
+        }
+        let rest = self.visit(equation.rhs()?)?;
+        self.nested.pop();
+        conv::then(Some(equation), rest)
+    }
+
+    /// Adds to `error` the rules that seem to loop.
+    fn endless(&self, error: Error) -> Error {
+        let mut names: Vec<String> = Vec::new();
+        for name in self.nested.iter().rev().filter(|name| !name.is_empty()).take(12) {
+            let name = format!("`{name}`");
+            if !names.contains(&name) {
+                names.insert(0, name);
+            }
+        }
+        if names.is_empty() {
+            return error;
+        }
+        error
+            .note(error!("it keeps rewriting with {}", names.join(", ")))
+            .note(error!("`rw` applies a rule once"))
+    }
+
+    fn prove_conditions<'r>(
+        &mut self,
+        rule: &'r Rule,
+        found: &mut Match<'r>,
+    ) -> Result<Option<Vec<Thm>>> {
+        let mut proofs = Vec::new();
+        for condition in &rule.conditions {
+            let proof = if Rule::open_variable(found, condition).is_some() {
+                self.facts().find_map(|fact| {
+                    let mut trial = found.clone();
+                    trial.extend(condition, fact.concl()).then(|| {
+                        *found = trial;
+                        fact.clone()
+                    })
+                })
+            } else {
+                self.prove(&found.term(condition)?)?
+            };
+            let Some(proof) = proof else { return Ok(None) };
+            proofs.push(proof);
+        }
+        Ok(Rule::open_variable(found, &rule.right).is_none().then_some(proofs))
+    }
+
+    /// The theorem of `claim`, if it is known or simplifies to something known.
+    fn prove(&mut self, claim: &Term) -> Result<Option<Thm>> {
+        let known =
+            |this: &Self, claim: &Term| this.facts().find(|fact| fact.concludes(claim)).cloned();
+        if let Some(fact) = known(self, claim) {
+            return Ok(Some(fact));
+        } else if self.open_conditions >= MOST_CONDITIONS {
+            return Ok(None);
+        }
+        self.open_conditions += 1;
+        let change = self.visit(claim)?;
+        self.open_conditions -= 1;
+        let rest = conv::result(claim, &change);
+        let proof = match known(self, rest) {
+            _ if rest.is_true() => Some(Thm::truth()),
+            None if self.open_conditions == 0 => self.ask_prover(rest)?,
+            proof => proof,
+        };
+        proof
+            .map(|proof| {
+                Ok(change.as_ref().map_or(Ok(proof.clone()), |c| c.sym()?.eq_mp(&proof))?)
+            })
+            .transpose()
+    }
+
+    fn ask_prover(&self, claim: &Term) -> Result<Option<Thm>> {
+        let is_arithmetic = |part: &&Term| holm_arith::is_atom(part.as_not().unwrap_or(part));
+        match self.options.prover {
+            Some(prover) if claim.conjuncts().iter().all(is_arithmetic) => {
+                let facts: Vec<Thm> =
+                    self.facts().filter(|fact| is_arithmetic(&fact.concl())).cloned().collect();
+                prover(&facts, claim)
+            }
+            _ => Ok(None),
+        }
+    }
+}
