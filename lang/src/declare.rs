@@ -89,7 +89,10 @@ impl Declarer<'_> {
 
     fn tag(&mut self, entry: &Entry, attribute: &ast::Attribute) {
         let arguments: Vec<&str> = attribute.arguments.iter().map(|a| a.text.as_str()).collect();
-        self.env.tag(entry, &attribute.name.text, &arguments.join(" "));
+        match attribute.name.text.as_str() {
+            "simp" => holm_goal::mark_rule(&mut self.env, entry, "simp"),
+            key => self.env.tag(entry, key, &arguments.join(" ")),
+        }
     }
 }
 

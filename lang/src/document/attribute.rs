@@ -33,7 +33,10 @@ pub(super) fn check(attributes: &[Attribute]) -> Result<()> {
 pub(super) fn apply(env: &mut Env, attributes: &[Attribute], entry: &Entry) {
     for Attribute { name, arguments } in attributes {
         let words: Vec<&str> = arguments.iter().map(|argument| argument.text.as_str()).collect();
-        env.tag(entry, &name.text, &words.join(" "));
+        match name.text.as_str() {
+            key @ ("simp" | "cong") => holm_goal::mark_rule(env, entry, key),
+            key => env.tag(entry, key, &words.join(" ")),
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn fact(env: &mut Env, name: &str, parameters: &[Term], theorem: Thm)
 /// Declares a fact that `simp` uses unasked.
 pub(crate) fn simp(env: &mut Env, name: &str, parameters: &[Term], theorem: Thm) -> Result<Entry> {
     let entry = fact(env, name, parameters, theorem)?;
-    env.tag(&entry, "simp", "");
+    holm_goal::mark_rule(env, &entry, "simp");
     Ok(entry)
 }
 

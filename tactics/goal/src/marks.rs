@@ -17,8 +17,8 @@ fn left_sides(claim: &Term) -> Vec<&Term> {
 
 /// Marks the fact `entry` with `key`, which is `simp` or `cong`. The mark lists the constants that
 /// all its left sides have, the head first, so that the fact is read only for a goal that has them.
-pub fn mark_rule(env: &mut Env, entry: &Entry, key: &str) -> Result<()> {
-    let fact = entry.fact()?;
+pub fn mark_rule(env: &mut Env, entry: &Entry, key: &str) {
+    let Ok(fact) = entry.fact() else { return };
     let constants = |side: &Term| {
         side.subterms().filter_map(Term::as_const).map(|c| c.name().clone()).collect::<Vec<_>>()
     };
@@ -30,5 +30,4 @@ pub fn mark_rule(env: &mut Env, entry: &Entry, key: &str) -> Result<()> {
         ["nat.zero", "nat.bit0", "nat.bit1"].into_iter().map(Name::from).collect();
     shared.retain(|name| seen.insert(name.clone()));
     env.tag(entry, key, &shared.join(" "));
-    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use holm_logic::prelude::*;
 
-use super::arithmetic::{as_offset, is_numeral};
+use super::arithmetic::as_offset;
 use crate::Rule;
 
 /// How many symbols of a pattern are looked at.
@@ -12,6 +12,7 @@ const LONGEST_PATH: usize = 12;
 enum Key {
     /// A constant or a fixed variable, with its number of arguments.
     Symbol(Name, usize),
+    /// A numeral of `nat`. Those of other types are applications, which `of_nat n` matches.
     Numeral(Term),
 }
 
@@ -41,7 +42,7 @@ impl<T> Default for Index<T> {
 
 /// The key of `term`, whose arguments are put on `pending`, the first on top.
 fn take_apart<'t>(term: &'t Term, pending: &mut Vec<&'t Term>) -> Option<Key> {
-    if is_numeral(term) {
+    if number::as_nat(term).is_some() {
         return Some(Key::Numeral(term.clone()));
     }
     let head = term.head();
