@@ -13,7 +13,7 @@ use holm_logic::env::Source;
 use holm_logic::{Env, interrupt, library};
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
-pub use import::Importer;
+pub use import::{Importer, import_path};
 pub use report::{Report, Verdict};
 pub use source::SourceFile;
 pub use theorem::Stated;
@@ -51,6 +51,16 @@ impl Document {
     /// The names in scope.
     pub fn env(&self) -> &Env {
         &self.env
+    }
+
+    /// Where imports are looked for.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Looks for later imports in another folder.
+    pub fn set_folder(&mut self, folder: PathBuf) {
+        self.folder = folder;
     }
 
     /// What tactics may consult here, while they work on `declaration`.

@@ -8,3 +8,4 @@ pub mod names;
 pub mod notation;
 pub mod print;
 pub mod script;
+pub mod search;

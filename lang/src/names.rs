@@ -132,7 +132,7 @@ fn listed(env: &Env, operator: &TypeOp, key: &str) -> Option<Vec<Const>> {
 }
 
 /// The constructors of a datatype, in order. Any other type has none.
-pub(crate) fn constructors(env: &Env, operator: &TypeOp) -> Vec<Const> {
+pub fn constructors(env: &Env, operator: &TypeOp) -> Vec<Const> {
     listed(env, operator, "constructors").unwrap_or_default()
 }
 

@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod condition;
+mod interactive;
 mod library;
 mod prove;
 mod render;
@@ -16,6 +17,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
+    /// Prove theorems step by step; this is what `holm` alone does
+    Repl(interactive::Arguments),
     /// Check `.holm` proof files
     Check(check::Arguments),
     /// Prove each goal in SMT-LIB files
@@ -29,7 +32,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match Command::parse_from(solver::translate(std::env::args_os().collect())) {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if words.len() == 1 {
+        words.push("repl".into());
+    }
+    match Command::parse_from(solver::translate(words)) {
+        Command::Repl(arguments) => interactive::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Library(arguments) => library::run(arguments),
         Command::Prove(arguments) => prove::run(arguments),

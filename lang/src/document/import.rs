@@ -68,7 +68,7 @@ pub(super) fn module_name(path: &Path) -> String {
 }
 
 /// `A.B` is the file `A/B.holm`. A path in quotes stands for itself.
-fn relative_path(name: &str) -> PathBuf {
+pub fn import_path(name: &str) -> PathBuf {
     if name.ends_with(".holm") {
         name.into()
     } else {
@@ -85,7 +85,7 @@ impl Document {
         if self.is_theory {
             return Err(error("a theory of the library may import only others of it".into()));
         }
-        let path = self.folder.join(relative_path(&name.text));
+        let path = self.folder.join(import_path(&name.text));
         let (shared, key) = (&self.importer.0, module_name(&path));
         let mut chain = shared.importing.borrow().clone();
         chain.push(self.env.module().to_string());

@@ -11,16 +11,20 @@ const LIMIT_IN_MESSAGES: u32 = 400;
 impl Printer<'_> {
     /// A goal: its case, its variables, its hypotheses and its target, each on a line.
     pub fn goal(&self, goal: &Goal) -> String {
+        let case = goal.case.iter().map(|case| format!("case {}", case.name));
+        case.chain(self.goal_lines(goal)).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The variables, the hypotheses and last the target of a goal. One may take several lines.
+    pub fn goal_lines(&self, goal: &Goal) -> Vec<String> {
         let variables: Vec<Term> = goal.variables.iter().cloned().collect();
         let printer = self.clone().locals(&variables);
-        let mut lines: Vec<_> =
-            goal.case.iter().map(|case| format!("case {}", case.name)).collect();
-        lines.extend(printer.declarations(&variables));
+        let mut lines = printer.declarations(&variables);
         for hypothesis in &goal.hypotheses {
             lines.push(printer.after(&format!("{} : ", hypothesis.name), &hypothesis.claim));
         }
         lines.push(printer.after(&format!("{} ", self.symbol("|-")), &goal.target));
-        lines.join("\n")
+        lines
     }
 
     /// `x y : T` for each run of variables of one type.

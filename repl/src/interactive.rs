@@ -1,0 +1,136 @@
+//! `holm repl`: state a theorem, and prove it a step at a time.
+
+mod commands;
+mod editor;
+mod files;
+mod goals;
+mod input;
+mod journal;
+mod lookup;
+mod proof;
+mod session;
+mod style;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use holm_logic::interrupt::{self, Stop};
+
+use crate::batch::Limits;
+use editor::Terminal;
+use input::Pending;
+use journal::Journal;
+use session::Session;
+use style::{Style, say};
+
+/// The arguments of `holm repl`.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A file to open at its first failure or `sorry`
+    file: Option<PathBuf>,
+    /// Print `∀` for `forall`, and so on
+    #[arg(long)]
+    unicode: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// Whether an input is being worked on, which Ctrl-C then stops.
+static IS_BUSY: AtomicBool = AtomicBool::new(false);
+
+/// What a read gave.
+enum Line {
+    Text(String),
+    /// Ctrl-C at the prompt.
+    Cancelled,
+    End,
+}
+
+/// Runs a session until its input ends.
+pub fn run(arguments: Arguments) -> ExitCode {
+    let worker = std::thread::Builder::new().stack_size(crate::batch::watch::STACK_SIZE);
+    match worker.spawn(move || serve(&arguments)).map(|worker| worker.join()) {
+        Ok(Ok(Ok(status))) => ExitCode::from(status),
+        Ok(Ok(Err(error))) | Err(error) => {
+            eprintln!("holm: {error}");
+            ExitCode::from(2)
+        }
+        Ok(Err(_)) => ExitCode::from(2),
+    }
+}
+
+fn serve(arguments: &Arguments) -> io::Result<u8> {
+    holm_stdlib::load().map_err(|error| io::Error::other(error.to_string()))?;
+    stop_on_signal()?;
+    let mut session = Session::new(arguments.file.as_deref(), &arguments.limits, arguments.unicode);
+    let mut terminal = io::stdin().is_terminal().then(Terminal::new).transpose()?;
+    let mut journal = terminal.as_ref().and_then(|_| Journal::open());
+    if let Some(terminal) = &mut terminal {
+        session.width = terminal.width();
+        say(format!("holm {}. State a theorem, or type :help.", env!("CARGO_PKG_VERSION")));
+        journal.iter().for_each(Journal::report_survivors);
+    }
+    if let Some(path) = &arguments.file {
+        // A file that is not there yet is where `:save` will write, unless a script named it.
+        if terminal.is_some() && !path.exists() {
+            say(format!("{} is a new file.", path.display()));
+        } else {
+            let file = files::read(path).map_err(|error| io::Error::other(error.message))?;
+            work(&mut session, |session| session.open(&file));
+        }
+    }
+
+    let mut pending = Pending::default();
+    while !session.is_over {
+        let line = match &mut terminal {
+            Some(terminal) => terminal.read(&mut session, !pending.is_empty())?,
+            None => read_piped()?,
+        };
+        let inputs = match &line {
+            Line::Text(text) => pending.push(text),
+            Line::Cancelled => pending.take().map(|_| Vec::new()).unwrap_or_default(),
+            Line::End => pending.take().into_iter().collect(),
+        };
+        for input in inputs {
+            terminal.iter_mut().for_each(|terminal| terminal.remember(&input));
+            work(&mut session, |session| session.enter(&input));
+        }
+        if let Some(input) = pending.take_if(|text| session.is_complete(text)) {
+            terminal.iter_mut().for_each(|terminal| terminal.remember(&input));
+            work(&mut session, |session| session.enter(&input));
+        }
+        journal.iter_mut().for_each(|journal| journal.record(session.unsaved()));
+        session.is_over |= matches!(line, Line::End);
+    }
+    journal.into_iter().for_each(Journal::close);
+    Ok(if terminal.is_some() { 0 } else { session.conclude() })
+}
+
+fn read_piped() -> io::Result<Line> {
+    let mut line = String::new();
+    Ok(if io::stdin().read_line(&mut line)? == 0 { Line::End } else { Line::Text(line) })
+}
+
+/// A signal stops the work at hand. With none at hand, or a second time, it ends the process.
+fn stop_on_signal() -> io::Result<()> {
+    let handle = interrupt::handle();
+    let on_signal = move || {
+        if !IS_BUSY.load(Ordering::SeqCst) || handle.stopped().is_some() {
+            std::process::exit(130);
+        }
+        handle.stop(Stop::Cancelled);
+    };
+    ctrlc::set_handler(on_signal).map_err(io::Error::other)
+}
+
+/// Does some work that Ctrl-C may stop. Even a bug in a tactic costs only this input.
+fn work(session: &mut Session, job: impl FnOnce(&mut Session)) {
+    interrupt::handle().clear();
+    IS_BUSY.store(true, Ordering::SeqCst);
+    if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(session))).is_err() {
+        say(format!("{} this is a bug in holm; your work is as it was", Style::Error.paint("error:")));
+    }
+    IS_BUSY.store(false, Ordering::SeqCst);
+}

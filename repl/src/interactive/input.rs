@@ -1,0 +1,115 @@
+//! Where one input ends and the next begins.
+
+use holm_syntax::ast::{DeclarationKind, TacticKind};
+use holm_syntax::lexer::Token::{self, Doc, Fixed, Name, Operator};
+use holm_syntax::lexer::{DECLARATION_WORDS, SOFT_DECLARATION_WORDS, tokens};
+
+/// The lines of an input that is not complete yet.
+#[derive(Default)]
+pub struct Pending(String);
+
+impl Pending {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds a line. Returns the lines before it, if it shows that they are an input of their own.
+    pub fn push(&mut self, line: &str) -> Vec<String> {
+        let line = line.trim_end().replace("\r\n", "\n");
+        let in_comment = matches!(tokens(&self.0).last(), Some((Token::Bad(_), span)) if self.0[span.range()].starts_with("/-"));
+        let is_prelude = tokens(&self.0).iter().all(|(token, _)| !is_declaration_word(*token)) && begins_declaration(&self.0);
+        let interrupts = is_command(&line) || (begins_declaration(&line) && !line.starts_with(' ') && !is_prelude);
+        let is_comment = !line.is_empty() && tokens(&line).is_empty();
+        let ends = !in_comment && (interrupts || (may_end(&self.0) && !is_comment && !continues(&line) && !line.starts_with(' ')));
+        let finished = if ends { self.take() } else { None };
+        if !self.0.is_empty() {
+            self.0.push('\n');
+        }
+        self.0.push_str(&line);
+        finished.into_iter().collect()
+    }
+
+    pub fn take(&mut self) -> Option<String> {
+        self.take_if(|_| true)
+    }
+
+    pub fn take_if(&mut self, is_complete: impl FnOnce(&str) -> bool) -> Option<String> {
+        (!self.0.is_empty() && is_complete(&self.0)).then(|| std::mem::take(&mut self.0))
+    }
+}
+
+/// Whether the text is a command, such as `:help`.
+pub fn is_command(text: &str) -> bool {
+    text.trim_start().strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '?'))
+}
+
+pub fn first_token(text: &str) -> Option<Token<'_>> {
+    tokens(text).first().map(|(token, _)| *token)
+}
+
+fn is_declaration_word(token: Token) -> bool {
+    match token {
+        Fixed(word) => DECLARATION_WORDS.contains(&word),
+        Name(word) => SOFT_DECLARATION_WORDS.contains(&word),
+        _ => false,
+    }
+}
+
+pub fn begins_declaration(text: &str) -> bool {
+    first_token(text).is_some_and(|token| matches!(token, Doc(_) | Fixed("@[")) || is_declaration_word(token))
+}
+
+/// Whether the text can only be the continuation of the input before it.
+pub fn continues(text: &str) -> bool {
+    let words = ["|", "=", "_", "<;>", "and", "decreasing", "using", "generalizing", "with", "at"];
+    match first_token(text) {
+        Some(Fixed(word)) => words.contains(&word),
+        token => matches!(token, Some(Operator(_))),
+    }
+}
+
+/// Whether the text parses, but is of a kind whose further lines usually follow.
+pub fn may_end(text: &str) -> bool {
+    if begins_declaration(text) {
+        let is_open = |kind: &DeclarationKind| match kind {
+            DeclarationKind::Inductive(_) => text.contains('\n') || !text.contains('|'),
+            DeclarationKind::Datatype(_) => text.contains('\n'),
+            _ => false,
+        };
+        return holm_syntax::parse(text).last().is_some_and(|last| is_open(&last.kind));
+    }
+    let Ok(steps) = holm_syntax::parse_steps(text) else { return false };
+    let is_calc = steps.last().is_some_and(|last| matches!(last.kind, TacticKind::Calc(_)));
+    is_calc && !matches!(tokens(text).last(), Some((Fixed(";"), _)))
+}
+
+/// The text before and after the first keyword `word` that is outside every `proof .. qed`.
+pub fn split_at<'t>(text: &'t str, word: &str) -> Option<(&'t str, &'t str)> {
+    let mut depth = 0;
+    for (token, span) in tokens(text) {
+        match token {
+            Fixed(found) if found == word && depth == 0 => return Some((&text[..span.start], &text[span.end..])),
+            Fixed("proof") => depth += 1,
+            Fixed("qed") => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// How many blocks the text leaves open.
+pub fn open_blocks(text: &str) -> usize {
+    tokens(text).iter().fold(0, |depth, (token, _)| match token {
+        Fixed("{") => depth + 1,
+        Fixed("}") => depth.saturating_sub(1),
+        _ => depth,
+    })
+}
+
+/// Steps to which another can be added: with a `;` after their last token, if it needs one.
+pub fn terminated(steps: &str) -> String {
+    match tokens(steps).last() {
+        None | Some((Fixed(";" | "{" | "}"), _)) => steps.into(),
+        Some((_, span)) => format!("{};{}", &steps[..span.end], &steps[span.end..]),
+    }
+}

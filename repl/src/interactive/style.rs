@@ -1,0 +1,43 @@
+//! Colour and output.
+
+use std::fmt::Display;
+use std::io::Write;
+
+/// What a piece of text is, which decides its colour.
+#[derive(Clone, Copy)]
+pub enum Style {
+    Error,
+    Success,
+    /// What the last step changed.
+    Changed,
+    Heading,
+    Keyword,
+    Literal,
+    Faint,
+}
+
+impl Style {
+    /// The text in this style, where colour is wanted.
+    pub fn paint(self, text: &str) -> String {
+        let code = match self {
+            Style::Error => "1;31",
+            Style::Success => "1;32",
+            Style::Changed => "32",
+            Style::Heading => "1",
+            Style::Keyword => "1;34",
+            Style::Literal => "36",
+            Style::Faint => "2",
+        };
+        if crate::render::has_colour() { format!("\x1b[{code}m{text}\x1b[0m") } else { text.into() }
+    }
+}
+
+/// Prints a line. A reader that has gone away is no reason to stop: a `:save` may follow.
+pub fn say(line: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+/// `1 goal`, `2 goals`
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
