@@ -3,6 +3,7 @@
 mod attribute;
 mod import;
 mod report;
+mod section;
 mod source;
 mod theorem;
 
@@ -30,6 +31,7 @@ pub struct Document {
     importer: Importer,
     /// Whether this is a theory of the library, whose facts serve the tactics as soon as they stand.
     is_theory: bool,
+    section: Option<section::Section>,
 }
 
 impl Document {
@@ -38,14 +40,14 @@ impl Document {
         let mut env = library::env();
         env.enter_module(&import::module_name(path));
         let folder = path.parent().map(Path::to_owned).unwrap_or_default();
-        Self { env, folder, importer: importer.clone(), is_theory: false }
+        Self { env, folder, importer: importer.clone(), is_theory: false, section: None }
     }
 
     /// An empty theory of the library. This thread's library must hold just what it imports.
     pub fn theory(name: &str, settings: Settings) -> Self {
         let mut env = library::env();
         env.enter_module(name);
-        Self { env, folder: PathBuf::new(), importer: Importer::new(settings), is_theory: true }
+        Self { env, folder: PathBuf::new(), importer: Importer::new(settings), is_theory: true, section: None }
     }
 
     /// The names in scope.
@@ -118,7 +120,13 @@ impl Document {
             Def(_) | Datatype(_) | Record(..) | Abbreviation(..) | Typedef(..) | Inductive(_) => {
                 self.definition(declaration, report)
             }
-            Eval(_) | Section(..) | Assume(_) | End(_) | Instance { .. } => {
+            Section(name, parameters) => self.begin_section(name, parameters),
+            Assume(statement) => self.assume(statement),
+            End(name) => self.end_section(name.as_ref(), declaration.span),
+            Instance { name, section, arguments, proof } => {
+                self.instance(name, (section, arguments), proof.as_ref(), report)
+            }
+            Eval(_) => {
                 Err(Diagnostic::new(declaration.span, "this declaration is not supported"))
             }
         }
@@ -128,10 +136,11 @@ impl Document {
         attribute::check(&declaration.attributes)?;
         let (mut env, name) = (self.env.clone(), report.name.clone());
         let context = self.context(&name);
-        declare::run(&context, &mut env, declaration)?;
+        declare::run_within(&context, &mut env, self.locals(), declaration)?;
         report.take_remarks(&context);
         report.verdict = Verdict::of_definition(&env, self.env.length());
-        self.env = env;
+        let start = std::mem::replace(&mut self.env, env).length();
+        self.enrol(start, 0);
         Ok(())
     }
 }

@@ -20,7 +20,7 @@ use holm_syntax::ast::{self, Span};
 
 pub use crate::names::did_you_mean;
 pub use declarations::{
-    Definition, Inductive, Statement, definitions, inductives, parameters, statement,
+    Definition, Inductive, Statement, arguments, definitions, inductives, parameters, statement,
 };
 pub use types::{Pending, ty, ty_with};
 

@@ -4,6 +4,7 @@ pub mod declare;
 pub mod diagnostic;
 pub mod document;
 pub mod elaborate;
+mod implicit;
 pub mod names;
 pub mod notation;
 pub mod print;

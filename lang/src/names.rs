@@ -21,6 +21,11 @@ fn in_library(env: &Env, space: Space, name: &str) -> Option<Entry> {
     library::entry(space, name).ok().or_else(|| env.get(space, name).cloned())
 }
 
+/// Whether a name begins with `Std.` or `Top.`.
+pub(crate) fn is_absolute(name: &str) -> bool {
+    name.starts_with(PREFIX) || name.starts_with(TOP)
+}
+
 /// What a name may mean, best first.
 pub fn entries(env: &Env, space: Space, name: &str) -> Vec<Entry> {
     if let Some(name) = name.strip_prefix(PREFIX) {

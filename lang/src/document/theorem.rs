@@ -13,8 +13,11 @@ use crate::{elaborate, script};
 pub struct Stated {
     name: ast::Name,
     attributes: Vec<ast::Attribute>,
+    /// Those of the section that it needs, and then its own.
     parameters: Vec<Term>,
+    /// The section's assumptions are premises of this, and hypotheses of the goal.
     claim: Term,
+    goal: Goal,
 }
 
 impl Stated {
@@ -25,7 +28,7 @@ impl Stated {
 
     /// What its proof must show.
     pub fn goal(&self) -> Goal {
-        Goal::new(&self.parameters, self.claim.clone())
+        self.goal.clone()
     }
 
     /// The theorem, on the word of `assume`, which marks it.
@@ -60,23 +63,40 @@ impl Document {
                 Diagnostic::new(name.span, format!("there is a fact `{}` already", name.text));
             return Err(error.note(place));
         }
-        let elaborate::Statement { parameters, claim } =
-            elaborate::statement(&self.env, &[], statement)?;
-        Ok(Stated { name, attributes: declaration.attributes.clone(), parameters, claim })
+        let own = elaborate::statement(&self.env, self.locals(), statement)?;
+        let mut goal = Goal::new(&[self.locals(), &own.parameters].concat(), own.claim);
+        for (name, claim) in self.section.iter().flat_map(|section| &section.assumptions) {
+            goal = goal.with_hypothesis(name.clone(), claim.clone());
+        }
+        let claim = connective::implication(&goal.claims(), &goal.target)
+            .map_err(|error| Diagnostic::from_logic(name.span, &error, &self.env))?;
+        let needed = self.locals().iter().filter(|local| claim.has_free(local)).cloned();
+        let parameters = needed.chain(own.parameters).collect();
+        Ok(Stated { name, attributes: declaration.attributes.clone(), parameters, claim, goal })
+    }
+
+    /// Adds a stated theorem, given the kernel's theorem of its goal.
+    pub fn accept(&mut self, stated: &Stated, theorem: &Thm) -> Result<Verdict> {
+        let discharge = |theorem: Thm, claim| theorem.discharge(claim);
+        let claims = stated.goal.claims();
+        let theorem = claims.iter().try_rfold(theorem.clone(), discharge);
+        self.add(stated, &theorem.map_err(|error| self.blame(stated, &error))?)
     }
 
     /// Adds a stated theorem, given the kernel's theorem of exactly its claim.
-    pub fn accept(&mut self, stated: &Stated, theorem: &Thm) -> Result<Verdict> {
+    fn add(&mut self, stated: &Stated, theorem: &Thm) -> Result<Verdict> {
+        let start = self.env.length();
         let fact = stated.fact(theorem).map_err(|error| self.blame(stated, &error))?;
         let entry = self.env.declare(stated.name(), Item::Fact(fact));
         attribute::apply(&mut self.env, &stated.attributes, &entry);
+        self.enrol(start, stated.goal.hypotheses.len());
         Ok(Verdict::of_theorems([theorem.clone()]))
     }
 
     /// Adds a stated theorem with no proof, which marks all that uses it.
     pub fn admit(&mut self, stated: &Stated) -> Result<Verdict> {
         let theorem = stated.assumed(axioms::sorry).map_err(|error| self.blame(stated, &error))?;
-        self.accept(stated, &theorem)
+        self.add(stated, &theorem)
     }
 
     fn blame(&self, stated: &Stated, error: &holm_logic::Error) -> Diagnostic {
@@ -93,7 +113,7 @@ impl Document {
         }
         let stated = self.state(declaration, statement)?;
         let theorem = stated.assumed(axioms::axiom).map_err(|error| self.blame(&stated, &error))?;
-        self.accept(&stated, &theorem).map(drop)
+        self.add(&stated, &theorem).map(drop)
     }
 
     pub(super) fn theorem(

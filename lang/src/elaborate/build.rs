@@ -132,7 +132,7 @@ impl<'d> Builder<'_, '_, 'd> {
         }
     }
 
-    /// A constant, or a function being defined.
+    /// A constant, perhaps with the parameters of its section, or a function being defined.
     pub fn head(&mut self, draft: &Draft) -> Result<Term> {
         match draft {
             Draft::Constant(constant, ty) => {
@@ -143,6 +143,11 @@ impl<'d> Builder<'_, '_, 'd> {
                 self.head(&self.elaborator.choices[*choice].made().draft.clone())
             }
             Draft::Variable(function) => Ok(self.elaborator.free(*function)),
+            Draft::Term(parameter) => Ok(parameter.clone()),
+            Draft::Apply(function, parameters) => {
+                let (function, parameter) = (self.head(function)?, self.head(&parameters[0])?);
+                self.apply(function, &[parameter])
+            }
             _ => unreachable!("a name means a constant or a function being defined"),
         }
     }

@@ -10,7 +10,7 @@ use super::infer::Typed;
 use super::unify::{Head, Ty};
 use super::{Draft, Elaborator};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::names;
+use crate::{implicit, names};
 use crate::notation::Shape;
 
 /// The types whose constants are meant when nothing else decides, in order.
@@ -61,7 +61,15 @@ impl Elaborator<'_> {
     fn candidate(&mut self, constant: Const) -> Candidate {
         let (name, ty) = (constant.name().to_string(), self.types.instance(constant.ty()));
         let is_users = names::is_users(self.env, &constant);
-        Candidate { name, draft: Draft::Constant(constant, ty), ty, is_users, position: 0 }
+        let unwritten = implicit::arguments(self.env, &constant);
+        let (mut draft, mut ty) = (Draft::Constant(constant, ty), ty);
+        for argument in unwritten {
+            let Some((domain, range)) = self.types.as_function(ty) else { break };
+            let given = self.types.known(argument.ty());
+            self.types.unify(domain, given);
+            (draft, ty) = (draft.apply(vec![Draft::Term(argument)]), range);
+        }
+        Candidate { name, draft, ty, is_users, position: 0 }
     }
 
     /// The functions being defined whose names `is_wanted`.
@@ -96,6 +104,12 @@ impl Elaborator<'_> {
 
     /// What a name means outside all binders, if anything.
     pub(super) fn global(&mut self, name: &str, span: Span) -> Result<Option<Typed>> {
+        if names::is_absolute(name) {
+            return Ok(names::meanings(self.env, name).pop().map(|constant| {
+                let ty = self.types.instance(constant.ty());
+                (Draft::Constant(constant, ty), ty)
+            }));
+        }
         let mut found = self.recursive_candidates(|full| full == name);
         if found.is_empty() {
             let recursive = self.recursive_candidates(|full| names::last_part(full) == name);

@@ -1,6 +1,6 @@
 //! The terms of declarations: statements, definitions and inductive rules.
 
-use holm_logic::{Env, Term};
+use holm_logic::{Env, Term, Type, TypeExt};
 use holm_syntax::ast::{self, Binder, Span};
 
 use super::unify::Ty;
@@ -47,6 +47,21 @@ pub fn parameters(env: &Env, locals: &[Term], written: &[Binder]) -> Result<Vec<
     let mut elaborator = Elaborator::new(env, locals);
     let parameters = elaborator.parameters(written)?;
     Ok(elaborator.all_free(&parameters))
+}
+
+/// Elaborates a value for each of `parameters`, whose type variables may stand for any types.
+pub fn arguments(env: &Env, parameters: &[Term], written: &[ast::Term]) -> Result<Vec<Term>> {
+    let mut elaborator = Elaborator::new(env, &[]);
+    let types: Vec<_> = parameters.iter().map(Term::ty).collect();
+    let mut rest = elaborator.types.instance(&Type::curried(&types, &Type::bool()));
+    let mut drafts = Vec::new();
+    for term in written {
+        let Some((domain, range)) = elaborator.types.as_function(rest) else { break };
+        drafts.push((elaborator.infer(term, domain)?, term.span));
+        rest = range;
+    }
+    elaborator.finish()?;
+    drafts.iter().map(|(draft, span)| elaborator.build(draft, *span)).collect()
 }
 
 /// Elaborates functions that may call each other. Types that are not written are inferred.

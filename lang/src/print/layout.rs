@@ -7,7 +7,7 @@ use pretty::RcDoc;
 
 use super::Printer;
 use crate::notation::{INFIXES, Meaning, Operator, PREFIXES, Shape, UserInfix};
-use crate::{elaborate, names};
+use crate::{elaborate, implicit, names};
 
 pub(super) type Doc = RcDoc<'static>;
 
@@ -51,6 +51,12 @@ pub(super) struct Place {
 impl Place {
     pub const ALONE: Place = Place { least: OPEN, is_last: true };
     pub const ARGUMENT: Place = Place { least: ATOM, is_last: false };
+
+    /// The form, in parentheses if it needs them here.
+    fn fit(self, (doc, precedence): Form) -> Doc {
+        let fits = if precedence == OPEN { self.is_last } else { precedence >= self.least };
+        if fits { doc } else { enclose("(", doc, ")") }
+    }
 }
 
 /// A document and the precedence of its outermost form.
@@ -161,15 +167,22 @@ impl<'p> Layout<'p> {
     }
 
     pub fn term(&mut self, term: &Term, place: Place) -> Doc {
-        let (head, arguments) = term.spine();
+        let (head, mut arguments) = term.spine();
+        if let Some(constant) = head.as_const() {
+            let unwritten = implicit::arguments(self.printer.env, constant);
+            if arguments.iter().copied().take(unwritten.len()).ne(&unwritten) {
+                let name = text(names::absolute(self.printer.env, constant));
+                let function = self.ascribed(Detail::ConstantType, head, name);
+                return place.fit(self.applied(function, &arguments));
+            }
+            arguments.drain(..unwritten.len());
+        }
         let form = match head.kind() {
             Kind::Abs(..) if arguments.is_empty() => Some(self.function(term)),
             Kind::Const(constant) => self.notation(term, constant, &arguments, place),
             _ => None,
         };
-        let (doc, precedence) = form.unwrap_or_else(|| self.application(term, head, &arguments));
-        let fits = if precedence == OPEN { place.is_last } else { precedence >= place.least };
-        if fits { doc } else { enclose("(", doc, ")") }
+        place.fit(form.unwrap_or_else(|| self.application(term, head, &arguments)))
     }
 
     fn notation(
@@ -244,7 +257,7 @@ impl<'p> Layout<'p> {
             Some(operator) => format!("({})", self.printer.symbol(operator.symbol)),
             None => self.constant_name(term, constant),
         };
-        if !constant.ty().has_variables() {
+        if !constant.ty().has_variables() || !implicit::arguments(self.printer.env, constant).is_empty() {
             return text(name);
         }
         let is_value = stands_alone && term.ty().as_fun().is_none();

@@ -13,10 +13,10 @@ use super::style::{Style, count, say};
 const MOST_FOUND: usize = 40;
 
 impl Session {
-    /// The variables of the first goal.
+    /// The variables of the first goal, or else of the open section.
     fn locals(&self) -> Vec<Term> {
         let goal = self.state.proof.as_ref().and_then(|proof| proof.goals.first());
-        goal.iter().flat_map(|goal| goal.variables.iter().cloned()).collect()
+        goal.map_or_else(|| self.state.document.locals().to_vec(), |goal| goal.variables.iter().cloned().collect())
     }
 
     pub fn find(&mut self, query: &str) -> Result<()> {

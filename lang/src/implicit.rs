@@ -1,0 +1,46 @@
+//! Inside a section, what it has declared is written without the section's parameters, and its
+//! theorems are used without its assumptions.
+
+use holm_logic::Entry;
+use holm_logic::prelude::*;
+
+/// The tag that holds how many premises are left out, and the names of the parameters that are.
+const IMPLICIT: &str = "implicit";
+
+/// Leaves these parameters, and this many premises, out of each later use of `entry`.
+pub(crate) fn hide(env: &mut Env, entry: &Entry, parameters: &[Term], premises: usize) {
+    if premises > 0 || !parameters.is_empty() {
+        let names = parameters.iter().filter_map(Term::as_var);
+        env.tag(entry, IMPLICIT, &names.fold(premises.to_string(), |tag, name| format!("{tag} {name}")));
+    }
+}
+
+/// Ends the effect of [`hide`].
+pub(crate) fn reveal(env: &mut Env, entry: &Entry) {
+    if env.tag_of(entry, IMPLICIT).is_some() {
+        env.tag(entry, IMPLICIT, "");
+    }
+}
+
+fn hidden<'e>(env: &'e Env, entry: &Entry) -> Option<(usize, Vec<&'e str>)> {
+    // A section that its file leaves open ends with the file.
+    let mut words = env.tag_of(entry, IMPLICIT).filter(|_| entry.module() == env.module())?.split(' ');
+    Some((words.next()?.parse().ok()?, words.collect()))
+}
+
+/// The first arguments of a constant, which are not written here.
+pub(crate) fn arguments(env: &Env, constant: &Const) -> Vec<Term> {
+    let Some((_, names)) = env.constant_entry(constant).and_then(|entry| hidden(env, entry)) else {
+        return Vec::new();
+    };
+    names.into_iter().zip(constant.ty().uncurry().0).map(|(name, ty)| Term::var(name, ty)).collect()
+}
+
+/// A fact of the open section, with the section's parameters free and its assumptions as hypotheses.
+pub(crate) fn theorem(env: &Env, entry: &Entry) -> Result<Option<Thm>> {
+    let Some((premises, names)) = hidden(env, entry) else { return Ok(None) };
+    let fact = entry.fact()?;
+    let theorem = (0..premises).try_fold(fact.thm()?, |theorem, _| theorem.undischarge())?;
+    let is_own = |variable: &&Term| variable.as_var().is_some_and(|name| !names.contains(&&**name));
+    theorem.generalize_all(&fact.parameters().iter().filter(is_own).cloned().collect::<Vec<_>>()).map(Some)
+}
