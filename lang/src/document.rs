@@ -47,7 +47,13 @@ impl Document {
     pub fn theory(name: &str, settings: Settings) -> Self {
         let mut env = library::env();
         env.enter_module(name);
-        Self { env, folder: PathBuf::new(), importer: Importer::new(settings), is_theory: true, section: None }
+        Self {
+            env,
+            folder: PathBuf::new(),
+            importer: Importer::new(settings),
+            is_theory: true,
+            section: None,
+        }
     }
 
     /// The names in scope.
@@ -126,9 +132,7 @@ impl Document {
             Instance { name, section, arguments, proof } => {
                 self.instance(name, (section, arguments), proof.as_ref(), report)
             }
-            Eval(_) => {
-                Err(Diagnostic::new(declaration.span, "this declaration is not supported"))
-            }
+            Eval(_) => Err(Diagnostic::new(declaration.span, "this declaration is not supported")),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Inside a section, what it has declared is written without the section's parameters, and its
 //! theorems are used without its assumptions.
 
+use holm_goal::Given;
 use holm_logic::Entry;
 use holm_logic::prelude::*;
 
@@ -11,7 +12,11 @@ const IMPLICIT: &str = "implicit";
 pub(crate) fn hide(env: &mut Env, entry: &Entry, parameters: &[Term], premises: usize) {
     if premises > 0 || !parameters.is_empty() {
         let names = parameters.iter().filter_map(Term::as_var);
-        env.tag(entry, IMPLICIT, &names.fold(premises.to_string(), |tag, name| format!("{tag} {name}")));
+        env.tag(
+            entry,
+            IMPLICIT,
+            &names.fold(premises.to_string(), |tag, name| format!("{tag} {name}")),
+        );
     }
 }
 
@@ -24,7 +29,8 @@ pub(crate) fn reveal(env: &mut Env, entry: &Entry) {
 
 fn hidden<'e>(env: &'e Env, entry: &Entry) -> Option<(usize, Vec<&'e str>)> {
     // A section that its file leaves open ends with the file.
-    let mut words = env.tag_of(entry, IMPLICIT).filter(|_| entry.module() == env.module())?.split(' ');
+    let mut words =
+        env.tag_of(entry, IMPLICIT).filter(|_| entry.module() == env.module())?.split(' ');
     Some((words.next()?.parse().ok()?, words.collect()))
 }
 
@@ -36,11 +42,28 @@ pub(crate) fn arguments(env: &Env, constant: &Const) -> Vec<Term> {
     names.into_iter().zip(constant.ty().uncurry().0).map(|(name, ty)| Term::var(name, ty)).collect()
 }
 
-/// A fact of the open section, with the section's parameters free and its assumptions as hypotheses.
-pub(crate) fn theorem(env: &Env, entry: &Entry) -> Result<Option<Thm>> {
-    let Some((premises, names)) = hidden(env, entry) else { return Ok(None) };
+/// The fact of an entry. In its section, the parameters are fixed and the assumptions hypotheses.
+pub(crate) fn given(env: &Env, entry: &Entry) -> Result<Given> {
+    let Some((premises, names)) = hidden(env, entry) else { return Given::from_entry(entry) };
     let fact = entry.fact()?;
     let theorem = (0..premises).try_fold(fact.thm()?, |theorem, _| theorem.undischarge())?;
-    let is_own = |variable: &&Term| variable.as_var().is_some_and(|name| !names.contains(&&**name));
-    theorem.generalize_all(&fact.parameters().iter().filter(is_own).cloned().collect::<Vec<_>>()).map(Some)
+    let is_fixed = |variable: &Term| variable.as_var().is_some_and(|name| names.contains(&&**name));
+    let (fixed, variables): (Vec<_>, _) = fact.parameters().iter().cloned().partition(is_fixed);
+    let rigid = theorem.hyps().iter().chain(&fixed).flat_map(Term::type_variables).collect();
+    Ok(Given { variables, rigid, ..Given::from_theorem(entry.name().clone(), &theorem) })
+}
+
+/// Whether a fact is of the open section, and so differs here from how it is stated.
+pub(crate) fn is_member(env: &Env, entry: &Entry) -> bool {
+    hidden(env, entry).is_some()
+}
+
+/// Like [`given`], for a fact with no arguments. A definition stays whole: `simp` asks its entry
+/// whether it is recursive.
+pub(crate) fn whole(env: &Env, entry: &Entry) -> Result<Given> {
+    if matches!(hidden(env, entry), Some((1.., _))) {
+        given(env, entry)
+    } else {
+        Given::from_entry(entry)
+    }
 }

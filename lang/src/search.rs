@@ -33,7 +33,8 @@ pub fn find(env: &Env, locals: &[Term], query: &str) -> Result<Vec<(Entry, Fact)
     let criteria = criteria.collect::<Result<Vec<_>>>()?;
     let mut found = Vec::new();
     for entry in env.entries().filter(|entry| entry.space() == Space::Fact && !entry.is_hidden()) {
-        let is_latest = env.get(Space::Fact, entry.name()).map(Entry::address) == Some(entry.address());
+        let is_latest =
+            env.get(Space::Fact, entry.name()).map(Entry::address) == Some(entry.address());
         if is_latest && criteria.iter().all(|criterion| criterion.accepts(entry)) {
             found.extend(entry.fact().ok().map(|fact| (entry.clone(), fact)));
         }
@@ -53,7 +54,9 @@ fn parts(query: &str) -> Vec<Span> {
             _ if depth > 0 => {}
             Token::Fixed("forall" | "exists" | "exists!" | "select") => open_binders += 1,
             Token::Fixed(",") if open_binders > 0 => open_binders -= 1,
-            Token::Fixed(",") => parts.push(Span::new(std::mem::replace(&mut start, span.end), span.start)),
+            Token::Fixed(",") => {
+                parts.push(Span::new(std::mem::replace(&mut start, span.end), span.start))
+            }
             _ => {}
         }
     }
@@ -65,16 +68,21 @@ fn criterion(env: &Env, locals: &[Term], query: &str, span: Span) -> Result<Crit
     // Blanks in place of what comes before keep the spans those of the whole query.
     let text = " ".repeat(span.start) + &query[span.range()];
     let tokens = lexer::tokens(&text);
-    let is_local = |name: &str| locals.iter().any(|local| local.as_var().is_some_and(|own| **own == *name));
+    let is_local =
+        |name: &str| locals.iter().any(|local| local.as_var().is_some_and(|own| **own == *name));
     match tokens[..] {
         [(Token::Name(word) | Token::Fixed(word), _)] if !is_local(word) => {
             return Ok(Criterion::Word(word.into(), names::meanings(env, word)));
         }
-        [(Token::String(quoted), _)] => return Ok(Criterion::Word(quoted.trim_matches('"').into(), Vec::new())),
+        [(Token::String(quoted), _)] => {
+            return Ok(Criterion::Word(quoted.trim_matches('"').into(), Vec::new()));
+        }
         _ => {}
     }
     let body = match tokens[..] {
-        [(Token::Operator(symbol), span)] => ast::Term { kind: TermKind::Operator(symbol.into()), span },
+        [(Token::Operator(symbol), span)] => {
+            ast::Term { kind: TermKind::Operator(symbol.into()), span }
+        }
         _ => holm_syntax::parse_term(&text)?,
     };
     let mut unknown: Vec<Binder> = Vec::new();
@@ -86,15 +94,25 @@ fn criterion(env: &Env, locals: &[Term], query: &str, span: Span) -> Result<Crit
         let is_constant = !names::meanings(env, name).is_empty();
         is_typed |= is_local(root) || (is_constant && root != name);
         // A longer name is more likely a misspelt constant than a variable.
-        if root.chars().count() <= 2 && !is_constant && !is_local(root) && unknown.iter().all(|b| b.name.text != root) {
-            unknown.push(Binder { name: ast::Name { text: root.into(), span }, ty: None, pattern: None });
+        if root.chars().count() <= 2
+            && !is_constant
+            && !is_local(root)
+            && unknown.iter().all(|b| b.name.text != root)
+        {
+            unknown.push(Binder {
+                name: ast::Name { text: root.into(), span },
+                ty: None,
+                pattern: None,
+            });
         }
     }
     let count = unknown.len();
     let function = ast::Term { kind: TermKind::Bind(Quantifier::Fun, unknown, body.into()), span };
-    let elaborate::Open { mut term, holes: mut wild, .. } = elaborate::open_term(env, locals, &function, None, &[])?;
+    let elaborate::Open { mut term, holes: mut wild, .. } =
+        elaborate::open_term(env, locals, &function, None, &[])?;
     for _ in 0..count {
-        let (variable, body) = term.open(locals).map_err(|error| Diagnostic::from_logic(span, &error, env))?;
+        let (variable, body) =
+            term.open(locals).map_err(|error| Diagnostic::from_logic(span, &error, env))?;
         wild.push(variable);
         term = body;
     }
@@ -114,7 +132,8 @@ impl Criterion {
             Criterion::Pattern(pattern) => any_part(&|part| {
                 let flipped = || part.as_eq().and_then(|(left, right)| right.equals(left).ok());
                 let is_like = |part: &Term| pattern.is_like(&pattern.term, part, &mut Vec::new());
-                is_like(part) || (pattern.term.as_eq().is_some() && flipped().as_ref().is_some_and(is_like))
+                is_like(part)
+                    || (pattern.term.as_eq().is_some() && flipped().as_ref().is_some_and(is_like))
             }),
         }
     }
@@ -122,7 +141,8 @@ impl Criterion {
 
 /// The value of a numeral of any type.
 fn numeral(term: &Term) -> Option<dashu_int::UBig> {
-    let cast = term.as_app().filter(|(f, _)| f.as_const().is_some_and(|c| c.name().ends_with(".of_nat")));
+    let cast =
+        term.as_app().filter(|(f, _)| f.as_const().is_some_and(|c| c.name().ends_with(".of_nat")));
     number::as_nat(cast.map_or(term, |(_, number)| number))
 }
 
@@ -141,8 +161,12 @@ impl Pattern {
             // A variable of the goal is an instance of a fact's variable.
             (Kind::Var(_), Kind::Var(_) | Kind::Bound(_)) => true,
             (Kind::Const(a), Kind::Const(b)) if self.is_typed => a == b,
-            (Kind::Const(a), Kind::Const(b)) => names::last_part(a.name()) == names::last_part(b.name()),
-            (Kind::App(f, x), Kind::App(g, y)) => self.is_like(f, g, values) && self.is_like(x, y, values),
+            (Kind::Const(a), Kind::Const(b)) => {
+                names::last_part(a.name()) == names::last_part(b.name())
+            }
+            (Kind::App(f, x), Kind::App(g, y)) => {
+                self.is_like(f, g, values) && self.is_like(x, y, values)
+            }
             (Kind::Abs(_, a), Kind::Abs(_, b)) => self.is_like(a, b, values),
             (Kind::Bound(i), Kind::Bound(j)) => i == j,
             _ => false,

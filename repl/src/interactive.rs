@@ -88,19 +88,18 @@ fn serve(arguments: &Arguments) -> io::Result<u8> {
             Some(terminal) => terminal.read(&mut session, !pending.is_empty())?,
             None => read_piped()?,
         };
-        let inputs = match &line {
-            Line::Text(text) => pending.push(text),
-            Line::Cancelled => pending.take().map(|_| Vec::new()).unwrap_or_default(),
-            Line::End => pending.take().into_iter().collect(),
+        let mut enter = |session: &mut Session, input: Option<String>| {
+            let Some(input) = input else { return };
+            terminal.iter_mut().for_each(|terminal| terminal.remember(&input));
+            work(session, |session| session.enter(&input));
         };
-        for input in inputs {
-            terminal.iter_mut().for_each(|terminal| terminal.remember(&input));
-            work(&mut session, |session| session.enter(&input));
+        match &line {
+            Line::Text(text) => enter(&mut session, pending.push(text)),
+            Line::Cancelled => pending = Pending::default(),
+            Line::End => enter(&mut session, pending.take_if(|_| true)),
         }
-        if let Some(input) = pending.take_if(|text| session.is_complete(text)) {
-            terminal.iter_mut().for_each(|terminal| terminal.remember(&input));
-            work(&mut session, |session| session.enter(&input));
-        }
+        let complete = pending.take_if(|text| session.is_complete(text));
+        enter(&mut session, complete);
         journal.iter_mut().for_each(|journal| journal.record(session.unsaved()));
         session.is_over |= matches!(line, Line::End);
     }
@@ -130,7 +129,10 @@ fn work(session: &mut Session, job: impl FnOnce(&mut Session)) {
     interrupt::handle().clear();
     IS_BUSY.store(true, Ordering::SeqCst);
     if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(session))).is_err() {
-        say(format!("{} this is a bug in holm; your work is as it was", Style::Error.paint("error:")));
+        say(format!(
+            "{} this is a bug in holm; your work is as it was",
+            Style::Error.paint("error:")
+        ));
     }
     IS_BUSY.store(false, Ordering::SeqCst);
 }

@@ -45,14 +45,21 @@ impl Document {
         self.section.as_ref().map_or(&[], |section| &section.parameters)
     }
 
-    pub(super) fn begin_section(&mut self, name: &ast::Name, written: &[ast::Binder]) -> Result<()> {
+    pub(super) fn begin_section(
+        &mut self,
+        name: &ast::Name,
+        written: &[ast::Binder],
+    ) -> Result<()> {
         if let Some(open) = &self.section {
             let error = Diagnostic::new(name.span, "sections do not nest");
             return Err(error.note(format!("close the open one first, by `end {}`", open.name)));
         }
         let earlier = self.env.get(Space::Fact, &summary_name(&name.text));
         if earlier.is_some_and(|earlier| earlier.module() == self.env.module()) {
-            return Err(Diagnostic::new(name.span, format!("there is a section `{}` already", name.text)));
+            return Err(Diagnostic::new(
+                name.span,
+                format!("there is a section `{}` already", name.text),
+            ));
         }
         let parameters = elaborate::parameters(&self.env, &[], written)?;
         let (name, start) = (name.text.clone(), self.env.length());
@@ -82,13 +89,18 @@ impl Document {
         let Some(section) = &self.section else { return };
         for entry in declared_since(&self.env, start) {
             // A function's own fact, or a predicate's `cases`, tells which parameters it took.
-            let own = |name: &str| self.env.get(Space::Fact, name).filter(|own| own.module() == entry.module());
+            let own = |name: &str| {
+                self.env.get(Space::Fact, name).filter(|own| own.module() == entry.module())
+            };
             let fact = match entry.space() {
-                Space::Constant => own(entry.name()).or_else(|| own(&format!("{}.cases", entry.name()))),
+                Space::Constant => {
+                    own(entry.name()).or_else(|| own(&format!("{}.cases", entry.name())))
+                }
                 _ => Some(&entry),
             };
             let Some(fact) = fact.and_then(|fact| fact.fact().ok()) else { continue };
-            let taken = fact.parameters().iter().filter(|variable| section.parameters.contains(variable));
+            let taken =
+                fact.parameters().iter().filter(|variable| section.parameters.contains(variable));
             implicit::hide(&mut self.env, &entry, &taken.cloned().collect::<Vec<_>>(), premises);
             if entry.space() == Space::Fact {
                 self.env.tag(&entry, MEMBER, &format!("{} {premises}", section.name));
@@ -100,13 +112,19 @@ impl Document {
         let Some(section) = self.section.take() else {
             return Err(Diagnostic::new(span, "this `end` closes no section and no `match`"));
         };
-        declared_since(&self.env, section.start).for_each(|entry| implicit::reveal(&mut self.env, &entry));
+        declared_since(&self.env, section.start)
+            .for_each(|entry| implicit::reveal(&mut self.env, &entry));
         let mut claims = section.assumptions.iter().map(|(_, claim)| claim);
         let summary = claims.try_rfold(Thm::truth(), |theorem, claim| theorem.discharge(claim));
         let summary = summary.map_err(|error| Diagnostic::from_logic(span, &error, &self.env))?;
-        self.env.declare(&summary_name(&section.name), Item::Fact(Fact::new(section.parameters, summary)));
+        self.env.declare(
+            &summary_name(&section.name),
+            Item::Fact(Fact::new(section.parameters, summary)),
+        );
         match name.filter(|name| name.text != section.name) {
-            Some(other) => Err(Diagnostic::new(other.span, format!("the open section is `{}`", section.name))),
+            Some(other) => {
+                Err(Diagnostic::new(other.span, format!("the open section is `{}`", section.name)))
+            }
             None => Ok(()),
         }
     }
@@ -134,7 +152,10 @@ impl Document {
             None => {
                 let error = Diagnostic::new(name.span, "the section's assumptions need a proof");
                 let goal = Some(crate::print::Printer::new(&env).goal(&goal));
-                return Err(Diagnostic { goal, ..error.note("add `by TACTIC`, or `proof STEPS qed`") });
+                return Err(Diagnostic {
+                    goal,
+                    ..error.note("add `by TACTIC`, or `proof STEPS qed`")
+                });
             }
         };
         report.take_remarks(&context);
@@ -148,14 +169,21 @@ impl Document {
 
         let mut extended = env.clone();
         for tag in env.tagged(MEMBER).iter().filter(|tag| tag.entry.module() == summary.module()) {
-            let Some((_, count)) = tag.value.split_once(' ').filter(|(own, _)| *own == section.text) else { continue };
+            let Some((_, count)) =
+                tag.value.split_once(' ').filter(|(own, _)| *own == section.text)
+            else {
+                continue;
+            };
             let member = tag.entry.fact().and_then(|member| {
-                instance.of_member(&member, &premises[..count.parse().unwrap_or(0).min(premises.len())])
+                instance
+                    .of_member(&member, &premises[..count.parse().unwrap_or(0).min(premises.len())])
             });
             let (owner, rest) = tag.entry.name().split_once('.').unwrap_or_default();
-            let own_name = if env.get(Space::Type, owner).is_some() { rest } else { tag.entry.name() };
+            let own_name =
+                if env.get(Space::Type, owner).is_some() { rest } else { tag.entry.name() };
             extended.set_source(Source { line: report.line, ..tag.entry.source().clone() });
-            let entry = extended.declare(&format!("{}.{own_name}", name.text), Item::Fact(member.map_err(blame)?));
+            let entry = extended
+                .declare(&format!("{}.{own_name}", name.text), Item::Fact(member.map_err(blame)?));
             if count != "0" && env.tag_of(&tag.entry, "simp").is_some() {
                 extended.tag(&entry, "simp", "");
             }
@@ -166,8 +194,12 @@ impl Document {
 
     fn summary(&self, section: &ast::Name) -> Result<Entry> {
         self.env.get(Space::Fact, &summary_name(&section.text)).cloned().ok_or_else(|| {
-            let mut error = Diagnostic::new(section.span, format!("no finished section is named `{}`", section.text));
-            let sections = self.env.entries().filter_map(|entry| entry.name().strip_suffix("._section"));
+            let mut error = Diagnostic::new(
+                section.span,
+                format!("no finished section is named `{}`", section.text),
+            );
+            let sections =
+                self.env.entries().filter_map(|entry| entry.name().strip_suffix("._section"));
             error.notes.extend(names::did_you_mean(&section.text, sections));
             error
         })
@@ -182,11 +214,17 @@ struct Instance {
 }
 
 impl Instance {
-    fn read(env: &Env, summary: &Fact, section: &ast::Name, written: &[ast::Term]) -> Result<Instance> {
+    fn read(
+        env: &Env,
+        summary: &Fact,
+        section: &ast::Name,
+        written: &[ast::Term],
+    ) -> Result<Instance> {
         let parameters = summary.parameters().to_vec();
         if written.len() != parameters.len() {
             let wanted = crate::print::Printer::new(env).declarations(&parameters).join(", ");
-            let error = Diagnostic::new(section.span, "give one term for each parameter of the section");
+            let error =
+                Diagnostic::new(section.span, "give one term for each parameter of the section");
             return Err(error.note(format!("its parameters are: {wanted}")));
         }
         let (values, mut types) = (elaborate::arguments(env, &parameters, written)?, Vec::new());
@@ -203,7 +241,9 @@ impl Instance {
     }
 
     fn of_member(&self, member: &Fact, premises: &[Thm]) -> holm_logic::Result<Fact> {
-        let theorem = premises.iter().try_fold(self.of(&member.thm()?)?, |theorem, premise| theorem.mp(premise))?;
+        let theorem = premises
+            .iter()
+            .try_fold(self.of(&member.thm()?)?, |theorem, premise| theorem.mp(premise))?;
         let own = member.parameters().iter().filter(|variable| !self.parameters.contains(variable));
         let own = own.map(|variable| variable.subst(&self.types, &[]));
         Ok(Fact::new(own.collect::<Result<_, _>>()?, theorem))

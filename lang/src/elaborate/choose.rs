@@ -10,8 +10,8 @@ use super::infer::Typed;
 use super::unify::{Head, Ty};
 use super::{Draft, Elaborator};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::{implicit, names};
 use crate::notation::Shape;
+use crate::{implicit, names};
 
 /// The types whose constants are meant when nothing else decides, in order.
 const DEFAULT_TYPES: [&str; 4] = ["int", "nat", "set", "list"];

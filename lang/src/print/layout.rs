@@ -257,7 +257,9 @@ impl<'p> Layout<'p> {
             Some(operator) => format!("({})", self.printer.symbol(operator.symbol)),
             None => self.constant_name(term, constant),
         };
-        if !constant.ty().has_variables() || !implicit::arguments(self.printer.env, constant).is_empty() {
+        if !constant.ty().has_variables()
+            || !implicit::arguments(self.printer.env, constant).is_empty()
+        {
             return text(name);
         }
         let is_value = stands_alone && term.ty().as_fun().is_none();

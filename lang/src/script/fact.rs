@@ -11,7 +11,7 @@ use holm_logic::{Entry, Space};
 use holm_syntax::ast::{self, Link, TermKind};
 
 use super::locals;
-use crate::{elaborate, names};
+use crate::{elaborate, implicit, names};
 
 /// Reads fact expressions in the context of a goal.
 pub struct Reader<'a> {
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
                 if !names::entries(self.env, Space::Fact, name).is_empty()
                     && !self.is_local_part(written) =>
             {
-                self.relevant(name).iter().map(Given::from_entry).collect()
+                self.relevant(name).iter().map(|entry| implicit::whole(self.env, entry)).collect()
             }
             _ => successes(self.candidates(written)?.into_iter().map(|mut candidate| {
                 self.settle_numerals(&mut candidate)?;
@@ -212,7 +212,10 @@ impl<'a> Reader<'a> {
             }
             (_, entries, _) if !entries.is_empty() => entries
                 .iter()
-                .map(|entry| start(&|unifier| Instance::of_entry(entry, unifier)))
+                .map(|entry| match implicit::is_member(self.env, entry) {
+                    true => of_given(&implicit::given(self.env, entry)?),
+                    false => start(&|unifier| Instance::of_entry(entry, unifier)),
+                })
                 .collect(),
             (_, _, Some((owner, field))) if let Some(part) = part_named(&field.text) => {
                 successes(self.facts(&owner)?.iter().map(|given| {

@@ -202,7 +202,11 @@ pub fn binders(atoms: Vec<Term>, shared: Option<Type>) -> Built<Vec<Binder>> {
                     binders.push(binder(word, Some(ty.clone()))?);
                 }
             }
-            _ => binders.push(binder(atom, shared.clone())?),
+            _ => {
+                for word in atom.words() {
+                    binders.push(binder(word, shared.clone())?);
+                }
+            }
         }
     }
     Ok(binders)

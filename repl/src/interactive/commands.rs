@@ -10,7 +10,7 @@ use holm_logic::interrupt;
 use super::files;
 use super::proof::Proof;
 use super::session::{Session, complain, refusal, typed};
-use super::style::{Style, say};
+use super::style::{Style, say, wrap};
 
 pub struct Command {
     pub name: &'static str,
@@ -20,7 +20,12 @@ pub struct Command {
     run: fn(&mut Session, &str) -> Result<()>,
 }
 
-const fn command(name: &'static str, argument: &'static str, help: &'static str, run: fn(&mut Session, &str) -> Result<()>) -> Command {
+const fn command(
+    name: &'static str,
+    argument: &'static str,
+    help: &'static str,
+    run: fn(&mut Session, &str) -> Result<()>,
+) -> Command {
     Command { name, argument, help, run }
 }
 
@@ -50,12 +55,25 @@ pub const COMMANDS: &[Command] = &[
 ];
 
 /// What `:try` tries, the cheapest first, and for how long each.
-const AUTOMATION: &[&str] = &["assumption", "rfl", "simp", "simp [*]", "ring", "arith", "decide", "smt", "auto", "exact?", "refute"];
+const AUTOMATION: &[&str] = &[
+    "assumption",
+    "rfl",
+    "simp",
+    "simp [*]",
+    "ring",
+    "arith",
+    "decide",
+    "smt",
+    "auto",
+    "exact?",
+    "refute",
+];
 const TIME_TO_TRY: Duration = Duration::from_secs(3);
 
 impl Session {
     pub fn command(&mut self, text: &str) {
-        let (word, argument) = text[1..].split_once(char::is_whitespace).unwrap_or((&text[1..], ""));
+        let (word, argument) =
+            text[1..].split_once(char::is_whitespace).unwrap_or((&text[1..], ""));
         let (word, argument) = (if word == "?" { "help" } else { word }, argument.trim());
         let outcome = match COMMANDS.iter().find(|command| command.name.starts_with(word)) {
             None => {
@@ -81,22 +99,42 @@ impl Session {
 
     fn help(&mut self, topic: &str) -> Result<()> {
         let tactics = self.settings.registry.tactics();
-        let forms = || tactics.iter().map(|tactic| (tactic.name, tactic.syntax, tactic.help, tactic.example));
+        let forms = || {
+            tactics.iter().map(|tactic| (tactic.name, tactic.syntax, tactic.help, tactic.example))
+        };
         if topic.is_empty() {
             say("State a theorem with no proof, then enter its steps one at a time:\n");
-            say("  theorem swap (p q : bool) : p /\\ q -> q /\\ p\n  intro (hp, hq)\n  exact (hq, hp)\n");
-            say("Any declaration of a .holm file may be entered. Tab completes; Ctrl-C stops a tactic.\n");
+            say(
+                "  theorem swap (p q : bool) : p /\\ q -> q /\\ p\n  intro (hp, hq)\n  exact (hq, hp)\n",
+            );
+            say(
+                "Any declaration of a .holm file may be entered. Tab completes; Ctrl-C stops a tactic.\n",
+            );
             for Command { name, argument, help, .. } in COMMANDS {
                 say(format!("  {:<16}{help}", format!(":{name} {argument}")));
             }
         } else if topic == "tactics" {
             for (name, _, help, _) in forms() {
-                let summary = help.split_inclusive(". ").next().unwrap_or(help).lines().next().unwrap_or_default();
+                let summary = help
+                    .split_inclusive(". ")
+                    .next()
+                    .unwrap_or(help)
+                    .lines()
+                    .next()
+                    .unwrap_or_default();
                 say(format!("  {name:<15}{}", summary.trim_end()));
             }
         } else if let Some((_, syntax, help, example)) = forms().find(|form| form.0 == topic) {
-            say(format!("{}\n\n{help}\n\nExample:\n  {}", Style::Heading.paint(syntax), example.trim().replace('\n', "\n  ")));
-        } else if let Some(command) = COMMANDS.iter().find(|command| command.name == topic.trim_start_matches(':')) {
+            say(format!(
+                "{}\n\n{}\n\nExample:\n  {}",
+                Style::Heading
+                    .paint(&syntax.replace(&format!(" | {topic}"), &format!("\n{topic}"))),
+                wrap(help, self.width),
+                example.trim().replace('\n', "\n  ")
+            ));
+        } else if let Some(command) =
+            COMMANDS.iter().find(|command| command.name == topic.trim_start_matches(':'))
+        {
             say(format!(":{} {}\n{}", command.name, command.argument, command.help));
         } else {
             let mut error = refusal(format!("there is no tactic `{topic}`"));
@@ -112,7 +150,9 @@ impl Session {
             true => (&mut self.earlier, &mut self.undone),
             false => (&mut self.undone, &mut self.earlier),
         };
-        let state = from.pop().ok_or_else(|| refusal(format!("there is nothing to {}", if is_back { "undo" } else { "redo" })))?;
+        let state = from.pop().ok_or_else(|| {
+            refusal(format!("there is nothing to {}", if is_back { "undo" } else { "redo" }))
+        })?;
         to.push(std::mem::replace(&mut self.state, state));
         say(if is_back { "Undone." } else { "Redone." });
         self.show_goals(&[]);
@@ -132,13 +172,21 @@ impl Session {
         let (proof, mut found) = (self.proof()?, Vec::new());
         for step in AUTOMATION {
             let name = step.split(' ').next().unwrap_or(step);
-            if self.settings.registry.get(name).is_none() || interrupt::handle().stopped().is_some() {
+            if self.settings.registry.get(name).is_none() || interrupt::handle().stopped().is_some()
+            {
                 continue;
             }
             // A block must close its goal.
-            match interrupt::with_timeout(Some(TIME_TO_TRY), || self.advance(&proof, &format!("{{ {step} }}"))) {
+            match interrupt::with_timeout(Some(TIME_TO_TRY), || {
+                self.advance(&proof, &format!("{{ {step} }}"))
+            }) {
                 Ok(_) => found.push(*step),
-                Err(error) if name == "refute" && found.is_empty() => say(crate::render::plain(&holm_lang::diagnostic::Diagnostic { goal: None, ..error })),
+                Err(error) if name == "refute" && found.is_empty() => {
+                    say(crate::render::plain(&holm_lang::diagnostic::Diagnostic {
+                        goal: None,
+                        ..error
+                    }))
+                }
                 Err(_) => {}
             }
             if found.len() == 2 {
@@ -146,7 +194,10 @@ impl Session {
             }
         }
         say(match found[..] {
-            [] => "No automation closes this goal. Try `induction`, `cases`, or facts from `:find`.".into(),
+            [] => {
+                "No automation closes this goal. Try `induction`, `cases`, or facts from `:find`."
+                    .into()
+            }
             _ => format!("This goal is closed by `{}`.", found.join("`, and by `")),
         });
         Ok(())
@@ -159,7 +210,8 @@ impl Session {
     fn open_named(&mut self, path: &str) -> Result<()> {
         let file = files::read(Path::new(path.trim_matches('"')))?;
         if self.state.rest.is_some() {
-            return Err(refusal("a file is open already").note("`:load` adds another; `:next` goes on with this one"));
+            return Err(refusal("a file is open already")
+                .note("`:load` adds another; `:next` goes on with this one"));
         }
         self.checkpoint();
         self.set_proof_aside();
@@ -169,7 +221,8 @@ impl Session {
 
     fn go_on(&mut self, skipped: usize) -> Result<()> {
         if self.state.rest.is_none() {
-            return Err(refusal("no file is open").note("`:open FILE` opens one; `:abort` gives up a proof"));
+            return Err(refusal("no file is open")
+                .note("`:open FILE` opens one; `:abort` gives up a proof"));
         }
         self.checkpoint();
         match self.state.proof.as_ref().and_then(|proof| proof.origin.clone()) {

@@ -30,7 +30,8 @@ impl Terminal {
     pub fn new() -> io::Result<Terminal> {
         let config = Config::builder().completion_type(CompletionType::List).max_history_size(2000);
         let editor = config.and_then(|config| Editor::with_config(config.build()));
-        let (mut editor, history) = (editor.map_err(io::Error::other)?, journal::folder().map(|f| f.join("history")));
+        let (mut editor, history) =
+            (editor.map_err(io::Error::other)?, journal::folder().map(|f| f.join("history")));
         if let Some(path) = &history {
             let _ = editor.load_history(path);
         }
@@ -48,9 +49,11 @@ impl Terminal {
             Some(proof) => format!("{}{}> ", proof.name(), " {".repeat(proof.depth())),
             None => "holm> ".into(),
         };
-        let prompt = if is_further { format!("{:>1$}", "... ", prompt.chars().count()) } else { prompt };
+        let prompt =
+            if is_further { format!("{:>1$}", "... ", prompt.chars().count()) } else { prompt };
         let goal = proof.and_then(|proof| proof.goals.first());
-        let variables = goal.iter().flat_map(|goal| goal.variables.iter().filter_map(|v| v.as_var()));
+        let variables =
+            goal.iter().flat_map(|goal| goal.variables.iter().filter_map(|v| v.as_var()));
         let hypotheses = goal.iter().flat_map(|goal| goal.hypotheses.iter().map(|h| &h.name));
         self.editor.set_helper(Some(Assistant {
             env: session.state.document.env().clone(),
@@ -70,7 +73,9 @@ impl Terminal {
 
     /// Adds a whole input to the history, on disk too where that can be done.
     pub fn remember(&mut self, input: &str) {
-        if let (Ok(true), Some(path)) = (self.editor.add_history_entry(input.trim_end()), &self.history) {
+        if let (Ok(true), Some(path)) =
+            (self.editor.add_history_entry(input.trim_end()), &self.history)
+        {
             let _ = self.editor.append_history(path);
         }
     }
@@ -90,7 +95,9 @@ impl Assistant {
         let tactics = || self.registry.tactics().iter().map(|tactic| tactic.name);
         let previous = lexer::tokens(before).last().map(|(token, _)| *token);
         let is_step = match previous {
-            Some(Token::Fixed(word)) => [";", "{", "}", "<;>", "by", "proof", "try", "repeat", "all_goals"].contains(&word),
+            Some(Token::Fixed(word)) => {
+                [";", "{", "}", "<;>", "by", "proof", "try", "repeat", "all_goals"].contains(&word)
+            }
             _ => previous.is_none() && self.in_proof,
         };
         match before.trim() {
@@ -99,7 +106,9 @@ impl Assistant {
             _ if is_step => tactics().chain(["qed"]).collect(),
             "" => [lexer::DECLARATION_WORDS, lexer::SOFT_DECLARATION_WORDS].concat(),
             _ => {
-                let global = [Space::Fact, Space::Constant, Space::Type].into_iter().flat_map(|space| names::visible(&self.env, space));
+                let global = [Space::Fact, Space::Constant, Space::Type]
+                    .into_iter()
+                    .flat_map(|space| names::visible(&self.env, space));
                 let global = global.flat_map(|name| [name, names::last_part(name)]);
                 self.locals.iter().map(String::as_str).chain(global).collect()
             }
@@ -110,11 +119,18 @@ impl Assistant {
 impl Completer for Assistant {
     type Candidate = Pair;
 
-    fn complete(&self, line: &str, at: usize, context: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
-        if [":load ", ":open ", ":save ", ":save! "].iter().any(|command| line.starts_with(command)) {
+    fn complete(
+        &self,
+        line: &str,
+        at: usize,
+        context: &Context,
+    ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        if [":load ", ":open ", ":save ", ":save! "].iter().any(|command| line.starts_with(command))
+        {
             return FilenameCompleter::new().complete(line, at, context);
         }
-        let before = line[..at].trim_end_matches(|c: char| c.is_alphanumeric() || "_.'?".contains(c));
+        let before =
+            line[..at].trim_end_matches(|c: char| c.is_alphanumeric() || "_.'?".contains(c));
         let mut words = self.words(before);
         words.retain(|word| word.starts_with(&line[before.len()..at]));
         words.sort_unstable();
@@ -141,10 +157,20 @@ impl Hinter for Assistant {
     type Hint = Usage;
 
     fn hint(&self, line: &str, at: usize, _: &Context) -> Option<Usage> {
-        let word = line.trim_start().strip_suffix(' ').filter(|_| at == line.len() && crate::render::has_colour())?;
+        let word = line
+            .trim_start()
+            .strip_suffix(' ')
+            .filter(|_| at == line.len() && crate::render::has_colour())?;
         let usage = match word.strip_prefix(':') {
             Some(name) => COMMANDS.iter().find(|command| command.name == name)?.argument,
-            None => self.registry.get(word).filter(|_| self.in_proof)?.syntax.lines().next()?.strip_prefix(word)?,
+            None => self
+                .registry
+                .get(word)
+                .filter(|_| self.in_proof)?
+                .syntax
+                .lines()
+                .next()?
+                .strip_prefix(word)?,
         };
         Some(Usage(usage.trim_start().into()))
     }
@@ -156,7 +182,9 @@ impl Highlighter for Assistant {
         for (token, span) in lexer::tokens(line) {
             let style = match token {
                 Token::Fixed(word) if word.starts_with(char::is_alphabetic) => Style::Keyword,
-                Token::Name(word) if self.in_proof && self.registry.get(word).is_some() => Style::Heading,
+                Token::Name(word) if self.in_proof && self.registry.get(word).is_some() => {
+                    Style::Heading
+                }
                 Token::Number(_) | Token::Char(_) | Token::String(_) => Style::Literal,
                 _ => continue,
             };

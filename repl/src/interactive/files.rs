@@ -42,7 +42,11 @@ impl Chunk {
 
     /// A declaration that was entered with `folder` as the place of its imports.
     pub fn declaration(text: &str, folder: &Path) -> Rc<Chunk> {
-        Rc::new(Chunk { text: text.into(), stands_apart: true, folder: Some(folder_of(&folder.join("input"))) })
+        Rc::new(Chunk {
+            text: text.into(),
+            stands_apart: true,
+            folder: Some(folder_of(&folder.join("input"))),
+        })
     }
 
     fn of_file(file: &SourceFile, start: usize, end: usize) -> Rc<Chunk> {
@@ -53,13 +57,18 @@ impl Chunk {
     /// The text, with each import made to mean the same file from the folder `target`.
     fn moved(&self, target: &Path) -> String {
         let mut text = self.text.clone();
-        let Some(folder) = self.folder.as_ref().filter(|folder| *folder != target) else { return text };
+        let Some(folder) = self.folder.as_ref().filter(|folder| *folder != target) else {
+            return text;
+        };
         for declaration in holm_syntax::parse(&self.text).iter().rev() {
             if let DeclarationKind::Import(name) = &declaration.kind
                 && !name.text.starts_with(holm_logic::library::PREFIX)
             {
                 let path = folder.join(holm_lang::document::import_path(&name.text));
-                text.replace_range(name.span.range(), &format!("{:?}", path.strip_prefix(target).unwrap_or(&path)));
+                text.replace_range(
+                    name.span.range(),
+                    &format!("{:?}", path.strip_prefix(target).unwrap_or(&path)),
+                );
             }
         }
         text
@@ -74,7 +83,8 @@ pub fn end_of(text: &str, declaration: &Declaration) -> usize {
 }
 
 pub fn read(path: &Path) -> Result<SourceFile> {
-    SourceFile::read(path).map_err(|cause| refusal(format!("cannot read {}: {cause}", path.display())))
+    SourceFile::read(path)
+        .map_err(|cause| refusal(format!("cannot read {}: {cause}", path.display())))
 }
 
 /// The start of the innermost step of a block that holds the byte `at`.
@@ -105,10 +115,17 @@ impl Session {
         }
         reports.iter().for_each(|report| self.note(file, report));
         self.known_texts.push(file.text().into());
-        self.state.script.extend([Chunk::of_file(file, 0, file.text().len()), Chunk::typed("", false)]);
+        self.state
+            .script
+            .extend([Chunk::of_file(file, 0, file.text().len()), Chunk::typed("", false)]);
         let failed = reports.iter().filter(|report| !report.verdict.is_proved()).count();
-        let failures = if failed > 0 { format!(", {failed} with an error or a gap") } else { String::new() };
-        say(format!("Loaded {}: {}{failures}.", file.path().display(), count(reports.len(), "declaration")));
+        let failures =
+            if failed > 0 { format!(", {failed} with an error or a gap") } else { String::new() };
+        say(format!(
+            "Loaded {}: {}{failures}.",
+            file.path().display(),
+            count(reports.len(), "declaration")
+        ));
     }
 
     fn note(&mut self, file: &SourceFile, report: &Report) {
@@ -136,11 +153,13 @@ impl Session {
     pub fn resume_after(&mut self, mut skipped: usize) {
         let Some(Rest { file, start: first }) = self.state.rest.take() else { return };
         let mut start = first;
-        for declaration in holm_syntax::parse(file.text()).iter().filter(|d| d.span.start >= first) {
+        for declaration in holm_syntax::parse(file.text()).iter().filter(|d| d.span.start >= first)
+        {
             let mut document = self.state.document.clone();
             let report = document.run(declaration, file.line_of(declaration));
             let is_stopped = interrupt::handle().stopped().is_some();
-            let is_gap = report.error().is_some() && !matches!(report.verdict, Verdict::IllFormed(_));
+            let is_gap =
+                report.error().is_some() && !matches!(report.verdict, Verdict::IllFormed(_));
             if is_stopped || (report.is_theorem && is_gap && skipped == 0) {
                 self.state.script.push(Chunk::of_file(&file, first, start));
                 self.state.rest = Some(Rest { file: file.clone(), start });
@@ -154,12 +173,20 @@ impl Session {
             self.note(&file, &report);
             start = end_of(file.text(), declaration);
         }
-        self.state.script.extend([Chunk::of_file(&file, first, file.text().len()), Chunk::typed("", false)]);
+        self.state
+            .script
+            .extend([Chunk::of_file(&file, first, file.text().len()), Chunk::typed("", false)]);
         say(format!("Reached the end of {}.", file.path().display()));
     }
 
     /// Continues a file's proof just before the step at fault. Its text begins at `start`.
-    fn reopen(&mut self, file: &SourceFile, declaration: &Declaration, report: &Report, start: usize) {
+    fn reopen(
+        &mut self,
+        file: &SourceFile,
+        declaration: &Declaration,
+        report: &Report,
+        start: usize,
+    ) {
         let DeclarationKind::Theorem(statement, proof) = &declaration.kind else { return };
         let text = file.text();
         let fault = match &report.verdict {
@@ -178,21 +205,30 @@ impl Session {
             _ => proof.as_slice(),
         };
         let after_claim = &text[statement.claim.span.end..declaration.span.end];
-        let closers = tokens(after_claim).into_iter().take_while(|(token, _)| *token == Token::Fixed(")"));
-        self.begin(&text[start..statement.claim.span.end + closers.last().map_or(0, |(_, span)| span.end)]);
+        let closers =
+            tokens(after_claim).into_iter().take_while(|(token, _)| *token == Token::Fixed(")"));
+        self.begin(
+            &text[start..statement.claim.span.end + closers.last().map_or(0, |(_, span)| span.end)],
+        );
         let Some(mut opened) = self.state.proof.take() else { return };
         let end = steps.last().map(|last| last.span.end);
         let cut = fault.and_then(|at| step_at(steps, at)).or(end).unwrap_or(declaration.span.end);
         if let Some(first) = steps.first().filter(|first| first.span.start < cut) {
-            opened = self.advance(&opened, text[first.span.start..cut].trim_end()).unwrap_or(opened);
+            opened =
+                self.advance(&opened, text[first.span.start..cut].trim_end()).unwrap_or(opened);
         }
-        say(format!("Opened `{}` at line {}. `:skip` leaves it as it is.", report.name, file.line_at(cut)));
+        say(format!(
+            "Opened `{}` at line {}. `:skip` leaves it as it is.",
+            report.name,
+            file.line_at(cut)
+        ));
         if let Some(end) = end.filter(|&end| cut < end) {
-            say(Style::Faint.paint(&format!("The proof went on: {}", &text[cut..end])));
+            say(Style::Faint.paint(&format!("The proof went on: {}", text[cut..end].trim_end())));
         }
         opened.origin = self.state.rest.take();
         opened.original_steps = opened.steps.len();
-        self.state.rest = opened.origin.clone().map(|rest| Rest { start: end_of(text, declaration), ..rest });
+        self.state.rest =
+            opened.origin.clone().map(|rest| Rest { start: end_of(text, declaration), ..rest });
         self.state.proof = Some(opened);
         self.show_goals(&[]);
     }
@@ -214,7 +250,9 @@ impl Session {
             }
             None => {}
         }
-        chunks.extend(rest.map(|rest| Chunk::of_file(&rest.file, rest.start, rest.file.text().len())));
+        chunks.extend(
+            rest.map(|rest| Chunk::of_file(&rest.file, rest.start, rest.file.text().len())),
+        );
         let part = |chunk: &Rc<Chunk>| {
             let is_void = chunk.text.is_empty() && chunk.folder.is_some();
             let ending = if chunk.stands_apart { "\n\n" } else { "\n" };
@@ -237,16 +275,27 @@ impl Session {
             (None, "") => return Err(refusal("say where to save, as in `:save work.holm`")),
             _ => PathBuf::from(path),
         };
-        let is_ours = |old: &[u8]| old.is_empty() || self.known_texts.iter().any(|known| known.as_bytes() == old);
+        let is_ours = |old: &[u8]| {
+            old.is_empty() || self.known_texts.iter().any(|known| known.as_bytes() == old)
+        };
         if !forced && path.is_file() && !std::fs::read(&path).is_ok_and(|old| is_ours(&old)) {
-            let error = refusal(format!("{} holds text that this session does not", path.display()));
-            return Err(error.note(format!("choose another name, or replace it with `:save! {}`", path.display())));
+            let error =
+                refusal(format!("{} holds text that this session does not", path.display()));
+            return Err(error.note(format!(
+                "choose another name, or replace it with `:save! {}`",
+                path.display()
+            )));
         }
         let script = self.script(&folder_of(&path));
-        write_whole(&path, &script).map_err(|cause| refusal(format!("cannot write {}: {cause}", path.display())))?;
+        write_whole(&path, &script)
+            .map_err(|cause| refusal(format!("cannot write {}: {cause}", path.display())))?;
         say(format!("Saved {}.", path.display()));
         if let Some(proof) = &self.state.proof {
-            say(format!("`{}` is saved unfinished: `holm repl {}` takes it up again.", proof.name(), path.display()));
+            say(format!(
+                "`{}` is saved unfinished: `holm repl {}` takes it up again.",
+                proof.name(),
+                path.display()
+            ));
         }
         self.known_texts.push(script.clone());
         self.file = Some((path, script));
@@ -260,7 +309,8 @@ pub fn write_whole(path: &Path, text: &str) -> std::io::Result<()> {
         return std::fs::write(path, text);
     }
     let path = path.canonicalize()?;
-    let permissions = std::fs::OpenOptions::new().append(true).open(&path)?.metadata()?.permissions();
+    let permissions =
+        std::fs::OpenOptions::new().append(true).open(&path)?.metadata()?.permissions();
     let mut new = tempfile::NamedTempFile::new_in(folder_of(&path))?;
     new.write_all(text.as_bytes())?;
     new.as_file().set_permissions(permissions)?;

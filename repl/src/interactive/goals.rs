@@ -20,13 +20,16 @@ impl Session {
         }
         let (printer, total) = (self.printer(), proof.goals.len());
         let shown = if before.is_empty() { total } else { WHOLE_GOALS + TARGETS };
-        let old: Vec<String> = before.iter().take(WHOLE_GOALS).flat_map(|goal| printer.goal_lines(goal)).collect();
+        let old: Vec<String> =
+            before.iter().take(WHOLE_GOALS).flat_map(|goal| printer.goal_lines(goal)).collect();
         for (index, goal) in proof.goals.iter().enumerate().take(shown) {
-            let case = goal.case.as_ref().map(|case| format!(", case {}", case.name)).unwrap_or_default();
+            let case =
+                goal.case.as_ref().map(|case| format!(", case {}", case.name)).unwrap_or_default();
             say(Style::Heading.paint(&format!("goal {} of {total}{case}", index + 1)));
             let lines = printer.goal_lines(goal);
             let room = if index < WHOLE_GOALS { CONTEXT_LINES } else { 0 };
-            let is_changed = |line: &String| !before.is_empty() && index < WHOLE_GOALS && !old.contains(line);
+            let is_changed =
+                |line: &String| !before.is_empty() && index < WHOLE_GOALS && !old.contains(line);
             let older = if before.is_empty() { 0 } else { lines.len().saturating_sub(room + 1) };
             let folded = lines[..older].iter().filter(|line| !is_changed(line)).count();
             if folded > 0 {
@@ -52,11 +55,13 @@ impl Session {
         // The indentation of each goal still to be worked on, the next one last.
         let (mut waiting, mut indent) = (vec![0], 0);
         for step in &proof.steps {
-            if step.subgoals.is_some() {
+            // A block's steps stay under the goal that it took.
+            if step.depth == 0 && !step.text.starts_with(['}', '-', '/']) {
                 indent = waiting.pop().unwrap_or(indent);
             }
             let made = step.subgoals.unwrap_or_default();
-            waiting.extend(std::iter::repeat_n(indent + usize::from(made > 1), made));
+            let count = if step.depth == 0 { made } else { 0 };
+            waiting.extend(std::iter::repeat_n(indent + usize::from(made > 1), count));
             let outcome = match step.subgoals {
                 Some(0) => Style::Success.paint("  done"),
                 Some(2..) => Style::Faint.paint(&format!("  {made} goals")),
@@ -66,7 +71,11 @@ impl Session {
         }
         for goal in &proof.goals {
             let target = self.printer().goal_lines(goal).pop().unwrap_or_default();
-            say(format!("{}{}", "  ".repeat(waiting.pop().unwrap_or(indent) + proof.depth()), Style::Changed.paint(&target)));
+            say(format!(
+                "{}{}",
+                "  ".repeat(waiting.pop().unwrap_or(indent) + proof.depth()),
+                Style::Changed.paint(&target)
+            ));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use holm_syntax::ast::{DeclarationKind, TacticKind};
 use holm_syntax::lexer::Token::{self, Doc, Fixed, Name, Operator};
-use holm_syntax::lexer::{DECLARATION_WORDS, SOFT_DECLARATION_WORDS, tokens};
+use holm_syntax::lexer::{DECLARATION_WORDS, Fault, SOFT_DECLARATION_WORDS, tokens};
 
 /// The lines of an input that is not complete yet.
 #[derive(Default)]
@@ -14,23 +14,14 @@ impl Pending {
     }
 
     /// Adds a line. Returns the lines before it, if it shows that they are an input of their own.
-    pub fn push(&mut self, line: &str) -> Vec<String> {
+    pub fn push(&mut self, line: &str) -> Option<String> {
         let line = line.trim_end().replace("\r\n", "\n");
-        let in_comment = matches!(tokens(&self.0).last(), Some((Token::Bad(_), span)) if self.0[span.range()].starts_with("/-"));
-        let is_prelude = tokens(&self.0).iter().all(|(token, _)| !is_declaration_word(*token)) && begins_declaration(&self.0);
-        let interrupts = is_command(&line) || (begins_declaration(&line) && !line.starts_with(' ') && !is_prelude);
-        let is_comment = !line.is_empty() && tokens(&line).is_empty();
-        let ends = !in_comment && (interrupts || (may_end(&self.0) && !is_comment && !continues(&line) && !line.starts_with(' ')));
-        let finished = if ends { self.take() } else { None };
+        let finished = self.take_if(|pending| ends_before(pending, &line));
         if !self.0.is_empty() {
             self.0.push('\n');
         }
         self.0.push_str(&line);
-        finished.into_iter().collect()
-    }
-
-    pub fn take(&mut self) -> Option<String> {
-        self.take_if(|_| true)
+        finished
     }
 
     pub fn take_if(&mut self, is_complete: impl FnOnce(&str) -> bool) -> Option<String> {
@@ -38,9 +29,26 @@ impl Pending {
     }
 }
 
+/// Whether `line` is no part of the input that `pending` has begun.
+fn ends_before(pending: &str, line: &str) -> bool {
+    let so_far = tokens(pending);
+    if matches!(so_far.last(), Some((Token::Bad(Fault::OpenComment), _))) {
+        return false;
+    }
+    let (declares, is_indented) = (begins_declaration(pending), line.starts_with([' ', '\t']));
+    let is_prelude = declares && !so_far.iter().any(|(token, _)| is_declaration_word(*token));
+    let is_comment = !line.is_empty() && first_token(line).is_none();
+    let goes_on = is_comment || continues(line) || (declares && is_indented);
+    is_command(line)
+        || (begins_declaration(line) && !is_indented && !is_prelude)
+        || (may_end(pending) && !goes_on)
+}
+
 /// Whether the text is a command, such as `:help`.
 pub fn is_command(text: &str) -> bool {
-    text.trim_start().strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '?'))
+    text.trim_start()
+        .strip_prefix(':')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '?'))
 }
 
 pub fn first_token(text: &str) -> Option<Token<'_>> {
@@ -56,7 +64,8 @@ fn is_declaration_word(token: Token) -> bool {
 }
 
 pub fn begins_declaration(text: &str) -> bool {
-    first_token(text).is_some_and(|token| matches!(token, Doc(_) | Fixed("@[")) || is_declaration_word(token))
+    first_token(text)
+        .is_some_and(|token| matches!(token, Doc(_) | Fixed("@[")) || is_declaration_word(token))
 }
 
 /// Whether the text can only be the continuation of the input before it.
@@ -88,7 +97,9 @@ pub fn split_at<'t>(text: &'t str, word: &str) -> Option<(&'t str, &'t str)> {
     let mut depth = 0;
     for (token, span) in tokens(text) {
         match token {
-            Fixed(found) if found == word && depth == 0 => return Some((&text[..span.start], &text[span.end..])),
+            Fixed(found) if found == word && depth == 0 => {
+                return Some((&text[..span.start], &text[span.end..]));
+            }
             Fixed("proof") => depth += 1,
             Fixed("qed") => depth -= 1,
             _ => {}

@@ -8,7 +8,8 @@ use super::style::say;
 
 /// The folder for the history and the journal. With none to write to, the REPL keeps neither.
 pub fn folder() -> Option<PathBuf> {
-    let given = std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let given =
+        std::env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let folder = given.or_else(|| Some(std::env::home_dir()?.join(".local/state")))?.join("holm");
     fs::create_dir_all(&folder).ok().map(|()| folder)
 }
@@ -33,10 +34,14 @@ impl Journal {
     pub fn report_survivors(&self) {
         let others = self.home.parent().and_then(|folder| fs::read_dir(folder).ok());
         for home in others.into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let is_dead = home.is_dir() && File::open(&home).is_ok_and(|lock| lock.try_lock().is_ok());
+            let is_dead =
+                home.is_dir() && File::open(&home).is_ok_and(|lock| lock.try_lock().is_ok());
             let kept = home.with_extension("holm");
             if is_dead && fs::rename(home.join(WORK), &kept).is_ok() {
-                say(format!("A session ended with unsaved work: `:open {}` recovers it.", kept.display()));
+                say(format!(
+                    "A session ended with unsaved work: `:open {}` recovers it.",
+                    kept.display()
+                ));
             }
             if is_dead {
                 let _ = fs::remove_dir(&home);

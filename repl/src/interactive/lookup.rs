@@ -16,7 +16,10 @@ impl Session {
     /// The variables of the first goal, or else of the open section.
     fn locals(&self) -> Vec<Term> {
         let goal = self.state.proof.as_ref().and_then(|proof| proof.goals.first());
-        goal.map_or_else(|| self.state.document.locals().to_vec(), |goal| goal.variables.iter().cloned().collect())
+        goal.map_or_else(
+            || self.state.document.locals().to_vec(),
+            |goal| goal.variables.iter().cloned().collect(),
+        )
     }
 
     pub fn find(&mut self, query: &str) -> Result<()> {
@@ -25,9 +28,13 @@ impl Session {
             say(self.printer().fact(entry.name(), fact));
         }
         say(Style::Faint.paint(&match found.len() {
-            0 => "No fact is like that. Try fewer criteria, or `_` for a part of the pattern.".into(),
+            0 => {
+                "No fact is like that. Try fewer criteria, or `_` for a part of the pattern.".into()
+            }
             total if total <= MOST_FOUND => format!("{}.", count(total, "fact")),
-            total => format!("The {MOST_FOUND} simplest of {total} facts. Add a criterion after a comma."),
+            total => format!(
+                "The {MOST_FOUND} simplest of {total} facts. Add a criterion after a comma."
+            ),
         }));
         Ok(())
     }
@@ -35,12 +42,14 @@ impl Session {
     /// What `name` may mean in any of `spaces`.
     fn meanings(&self, name: &str, spaces: &[Space]) -> Result<Vec<Entry>> {
         let env = self.state.document.env();
-        let entries: Vec<_> = spaces.iter().flat_map(|&space| names::entries(env, space, name)).collect();
+        let entries: Vec<_> =
+            spaces.iter().flat_map(|&space| names::entries(env, space, name)).collect();
         if !entries.is_empty() {
             return Ok(entries);
         }
         let known = spaces.iter().flat_map(|&space| names::visible(env, space));
-        let advice = names::did_you_mean(name, known).unwrap_or_else(|| format!("`:find {name}` searches the names"));
+        let advice = names::did_you_mean(name, known)
+            .unwrap_or_else(|| format!("`:find {name}` searches the names"));
         Err(refusal(format!("nothing is named `{name}`")).note(advice))
     }
 
@@ -54,27 +63,47 @@ impl Session {
             source.doc.iter().for_each(|doc| say(Style::Faint.paint(&format!("/-- {doc} -/"))));
             for entry in group {
                 let name = entry.name();
-                say(match entry.item().map_err(|error| Diagnostic::from_logic(Span::default(), &error, env))? {
-                    Item::Constant(constant) => format!("{name} : {}", printer.ty(constant.ty())),
-                    Item::Type(operator) => {
-                        let constructors = names::constructors(env, operator).into_iter();
-                        let lines = constructors.map(|c| format!("\n  | {} : {}", c.name(), printer.ty(c.ty())));
-                        format!("type {}{}", printer.ty(&operator.ty()), lines.collect::<String>())
-                    }
-                    Item::Abbreviation(parameters, ty) => {
-                        let head = parameters.iter().fold(name.to_string(), |head, p| format!("{head} {}", printer.ty(p)));
-                        format!("type {head} = {}", printer.ty(ty))
-                    }
-                    Item::Fact(fact) => {
-                        let mark = if env.tag_of(entry, "simp").is_some() { "@[simp] " } else { "" };
-                        printer.fact(&format!("{mark}theorem {name}"), fact)
-                    }
-                });
+                say(
+                    match entry
+                        .item()
+                        .map_err(|error| Diagnostic::from_logic(Span::default(), &error, env))?
+                    {
+                        Item::Constant(constant) => {
+                            format!("{name} : {}", printer.ty(constant.ty()))
+                        }
+                        Item::Type(operator) => {
+                            let constructors = names::constructors(env, operator).into_iter();
+                            let lines = constructors
+                                .map(|c| format!("\n  | {} : {}", c.name(), printer.ty(c.ty())));
+                            format!(
+                                "type {}{}",
+                                printer.ty(&operator.ty()),
+                                lines.collect::<String>()
+                            )
+                        }
+                        Item::Abbreviation(parameters, ty) => {
+                            let head = parameters.iter().fold(name.to_string(), |head, p| {
+                                format!("{head} {}", printer.ty(p))
+                            });
+                            format!("type {head} = {}", printer.ty(ty))
+                        }
+                        Item::Fact(fact) => {
+                            let mark =
+                                if env.tag_of(entry, "simp").is_some() { "@[simp] " } else { "" };
+                            printer.fact(&format!("{mark}theorem {name}"), fact)
+                        }
+                    },
+                );
             }
-            say(Style::Faint.paint(&match (group[0].module().strip_prefix(holm_logic::library::PREFIX), source.line) {
+            say(Style::Faint.paint(&match (
+                group[0].module().strip_prefix(holm_logic::library::PREFIX),
+                source.line,
+            ) {
                 (Some(_), 0) => "  built in".into(),
                 (None, 0) => "  entered in this session".into(),
-                (Some(theory), line) => format!("  from stdlib/theories/{}.holm:{line}", theory.replace('.', "/")),
+                (Some(theory), line) => {
+                    format!("  from stdlib/theories/{}.holm:{line}", theory.replace('.', "/"))
+                }
                 (None, line) => format!("  from {}:{line}", group[0].module()),
             }));
         }
@@ -85,10 +114,17 @@ impl Session {
         let env = self.state.document.env();
         for entry in self.meanings(name, &[Space::Fact])? {
             let theorem = entry.fact().and_then(|fact| fact.thm());
-            let theorem = theorem.map_err(|error| Diagnostic::from_logic(Span::default(), &error, env))?;
-            let Verdict::Accepted { axioms, gaps } = Verdict::of_theorems([theorem]) else { continue };
+            let theorem =
+                theorem.map_err(|error| Diagnostic::from_logic(Span::default(), &error, env))?;
+            let Verdict::Accepted { axioms, gaps } = Verdict::of_theorems([theorem]) else {
+                continue;
+            };
             let is_pure = axioms.is_empty() && gaps.is_empty();
-            say(format!("`{}` rests on HOL's axioms{}", entry.name(), if is_pure { " alone." } else { ", and on:" }));
+            say(format!(
+                "`{}` rests on HOL's axioms{}",
+                entry.name(),
+                if is_pure { " alone." } else { ", and on:" }
+            ));
             axioms.iter().for_each(|axiom| say(format!("  the axiom `{axiom}`")));
             gaps.iter().for_each(|gap| say(format!("  the `sorry` or failed proof of `{gap}`")));
         }
@@ -97,7 +133,12 @@ impl Session {
 
     pub fn type_of(&mut self, text: &str) -> Result<()> {
         let locals = self.locals();
-        let term = elaborate::term(self.state.document.env(), &locals, &holm_syntax::parse_term(text)?, None)?;
+        let term = elaborate::term(
+            self.state.document.env(),
+            &locals,
+            &holm_syntax::parse_term(text)?,
+            None,
+        )?;
         let printer = self.printer().locals(&locals);
         say(format!("{} : {}", printer.term(&term), printer.ty(term.ty())));
         Ok(())

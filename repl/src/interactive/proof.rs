@@ -39,7 +39,7 @@ pub struct Proof {
 #[derive(Clone)]
 pub struct Step {
     pub text: String,
-    /// How many blocks were open before it.
+    /// How many blocks are open around its first word.
     pub depth: usize,
     /// How many goals it made in place of one, or `None` if it is no plain step.
     pub subgoals: Option<usize>,
@@ -95,10 +95,12 @@ impl Proof {
         let (steps, ends, _) = parts(text);
         let all = format!("{}{steps}", self.open);
         if input::first_token(text) == Some(Fixed("by")) {
-            return input::first_token(steps).is_some() && !holm_syntax::parse_steps(&all).is_err_and(|e| e.incomplete);
+            return input::first_token(steps).is_some()
+                && !holm_syntax::parse_steps(&all).is_err_and(|e| e.incomplete);
         }
         // A `calc` in an open block goes on as one outside does.
-        let last_block = steps.rsplit_once('{').filter(|_| input::open_blocks(steps) > 0).map(|(_, last)| last);
+        let last_block =
+            steps.rsplit_once('{').filter(|_| input::open_blocks(steps) > 0).map(|(_, last)| last);
         let ends_early = holm_syntax::parse_steps(&all).is_err_and(|error| error.incomplete);
         let can_close = || holm_syntax::parse_steps(&closed_by(&all, "")).is_ok();
         ends || !(input::may_end(last_block.unwrap_or(steps)) || (ends_early && !can_close()))
@@ -112,8 +114,7 @@ impl Proof {
     pub fn source(&self) -> String {
         let mut text = format!("{}\nproof\n", self.header);
         for step in &self.steps {
-            let depth = step.depth.saturating_sub(step.text.starts_with('}').into());
-            text += &format!("{}{}\n", "  ".repeat(depth + 1), input::terminated(&step.text));
+            text += &format!("{}{}\n", "  ".repeat(step.depth + 1), input::terminated(&step.text));
         }
         for depth in (1..=self.depth()).rev() {
             text += &format!("{0}  all_goals sorry\n{0}}}\n", "  ".repeat(depth));
@@ -133,14 +134,25 @@ impl Session {
             Some(whole @ Declaration { kind: DeclarationKind::Theorem(statement, _), .. }) => {
                 self.state.document.state(whole, statement)
             }
-            Some(Declaration { kind: DeclarationKind::Invalid { error, .. }, .. }) => Err(error.clone().into()),
+            Some(Declaration { kind: DeclarationKind::Invalid { error, .. }, .. }) => {
+                Err(error.clone().into())
+            }
             _ => Err(refusal("expected a theorem")),
         };
         match stated {
             Ok(stated) => {
                 let (closed, goals) = (ProofState::new(stated.goal()), vec![stated.goal()]);
                 let (header, steps, open) = (header.into(), Vec::new(), String::new());
-                self.state.proof = Some(Proof { stated, header, closed, steps, open, goals, origin: None, original_steps: 0 });
+                self.state.proof = Some(Proof {
+                    stated,
+                    header,
+                    closed,
+                    steps,
+                    open,
+                    goals,
+                    origin: None,
+                    original_steps: 0,
+                });
             }
             Err(error) => {
                 self.state.status = 2;
@@ -152,7 +164,11 @@ impl Session {
     /// Gives up the proof in progress. One from a file goes back among what is still to come.
     pub fn set_proof_aside(&mut self) {
         let Some(proof) = self.state.proof.take() else { return };
-        let way_back = if proof.origin.is_some() { "`:next` opens it again" } else { "`:undo` brings it back" };
+        let way_back = if proof.origin.is_some() {
+            "`:next` opens it again"
+        } else {
+            "`:undo` brings it back"
+        };
         say(format!("`{}` is set aside, unproved: {way_back}.", proof.name()));
         match proof.origin {
             Some(origin) => self.state.rest = Some(origin),
@@ -201,7 +217,9 @@ impl Session {
         // `_stop` is no tactic, so the run ends there, before any block is asked to be finished.
         let text = if is_open { closed_by(&all, "all_goals _look; _stop") } else { all.clone() };
         let outcome = holm_syntax::parse_steps(&text).map_err(Diagnostic::from).and_then(|steps| {
-            interrupt::with_timeout(settings.timeout, || script::run(&context, &proof.closed, &steps))
+            interrupt::with_timeout(settings.timeout, || {
+                script::run(&context, &proof.closed, &steps)
+            })
         });
         let (seen, mut next) = (SEEN.take(), proof.clone());
         match outcome {
@@ -209,9 +227,12 @@ impl Session {
                 next.goals = state.goals().cloned().collect();
                 (next.closed, next.open) = (state, String::new());
             }
-            Err(error) if error.span.start < all.len() || interrupt::handle().stopped().is_some() => {
+            Err(error)
+                if error.span.start < all.len() || interrupt::handle().stopped().is_some() =>
+            {
                 let shift = |offset: usize| offset.saturating_sub(proof.open.len());
-                let span = Span::new(shift(error.span.start), shift(error.span.end).min(steps.len()));
+                let span =
+                    Span::new(shift(error.span.start), shift(error.span.end).min(steps.len()));
                 return Err(Diagnostic { span, ..error });
             }
             _ => (next.goals, next.open) = (seen, input::terminated(&all) + "\n"),
@@ -221,7 +242,8 @@ impl Session {
         }
         let is_plain = next.depth() == proof.depth();
         let subgoals = (next.goals.len() + 1).checked_sub(proof.goals.len()).filter(|_| is_plain);
-        next.steps.push(Step { text: steps.into(), depth: proof.depth(), subgoals });
+        let depth = proof.depth().saturating_sub(steps.starts_with('}').into());
+        next.steps.push(Step { text: steps.into(), depth, subgoals });
         Ok(next)
     }
 
@@ -229,7 +251,8 @@ impl Session {
     fn finish(&mut self) {
         let Some(proof) = self.state.proof.clone() else { return };
         let theorem = proof.closed.finish();
-        let theorem = theorem.map_err(|error| Diagnostic::printed(Span::default(), &error, &self.printer()));
+        let theorem =
+            theorem.map_err(|error| Diagnostic::printed(Span::default(), &error, &self.printer()));
         match theorem.and_then(|theorem| self.state.document.accept(&proof.stated, &theorem)) {
             Ok(verdict) => {
                 announce_theorem(proof.name(), &verdict);

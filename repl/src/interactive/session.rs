@@ -72,9 +72,17 @@ pub fn complain(file: &SourceFile, error: &Diagnostic) {
 impl Session {
     pub fn new(path: Option<&Path>, limits: &Limits, unicode: bool) -> Self {
         let settings = crate::check::settings(limits);
-        let document = Document::new(path.unwrap_or(Path::new("input")), &Importer::new(settings.clone()));
+        let document =
+            Document::new(path.unwrap_or(Path::new("input")), &Importer::new(settings.clone()));
         Session {
-            state: State { document, script: Vec::new(), proof: None, rest: None, status: 0, awaits_qed: false },
+            state: State {
+                document,
+                script: Vec::new(),
+                proof: None,
+                rest: None,
+                status: 0,
+                awaits_qed: false,
+            },
             settings,
             undone: Vec::new(),
             earlier: Vec::new(),
@@ -111,14 +119,17 @@ impl Session {
             return true;
         }
         let joined = self.continued(text);
-        let (state, text) = joined.as_ref().map_or((&self.state, text), |(text, state, _)| (state, text));
+        let (state, text) =
+            joined.as_ref().map_or((&self.state, text), |(text, state, _)| (state, text));
         if input::may_end(text) {
             return false;
         }
         match &state.proof {
             Some(proof) if !input::begins_declaration(text) => proof.is_complete(text),
             _ => match holm_syntax::parse(text).last().map(|last| (&last.kind, last.span)) {
-                Some((DeclarationKind::Invalid { error, is_theorem, .. }, span)) if error.incomplete => {
+                Some((DeclarationKind::Invalid { error, is_theorem, .. }, span))
+                    if error.incomplete =>
+                {
                     *is_theorem && input::split_at(&text[span.range()], "proof").is_some()
                 }
                 _ => true,
@@ -134,7 +145,8 @@ impl Session {
                 || text.starts_with(' ') && !input::begins_declaration(text))
             && input::begins_declaration(last)
             && !matches!(input::first_token(last), Some(Fixed("theorem" | "lemma")));
-        (input::continues(text) || is_stray).then(|| (format!("{last}\n{text}"), state.clone(), *depth))
+        (input::continues(text) || is_stray)
+            .then(|| (format!("{last}\n{text}"), state.clone(), *depth))
     }
 
     /// Acts on one input: a command, declarations, or proof steps.
@@ -156,16 +168,17 @@ impl Session {
 
     pub fn feed(&mut self, text: &str) {
         let first = input::first_token(text);
+        let declares = input::begins_declaration(text) || first == Some(Fixed("end"));
         match &mut self.state.proof {
             _ if text.trim().is_empty() => {}
             Some(proof) if first.is_none() => proof.comment(text),
             None if first.is_none() => self.state.script.push(Chunk::typed(text, false)),
-            Some(_) if !input::begins_declaration(text) => self.prove(text),
+            Some(_) if !declares => self.prove(text),
             None if first == Some(Fixed("qed")) && self.state.awaits_qed => {
                 self.state.awaits_qed = false;
                 self.feed(input::split_at(text, "qed").unwrap_or_default().1);
             }
-            None if !input::begins_declaration(text) && first != Some(Fixed("end")) => {
+            None if !declares => {
                 let advice = "state one, as in `theorem easy (n : nat) : n <= n + 1`; `eval TERM` computes; `:help` lists the rest";
                 complain(&typed(text), &refusal("no proof is in progress").note(advice));
             }
@@ -187,7 +200,8 @@ impl Session {
             self.checkpoint();
             self.set_proof_aside();
             self.state.awaits_qed = false;
-            let unfinished = input::split_at(source, "proof").filter(|(_, steps)| input::split_at(steps, "qed").is_none());
+            let unfinished = input::split_at(source, "proof")
+                .filter(|(_, steps)| input::split_at(steps, "qed").is_none());
             match (&declaration.kind, unfinished) {
                 (DeclarationKind::Theorem(_, None), _) => {
                     self.begin(source);
@@ -215,7 +229,10 @@ impl Session {
         let is_import = matches!(declaration.kind, DeclarationKind::Import(_));
         self.announce(file, &report, if is_import { usize::MAX } else { length });
         if matches!(report.verdict, Verdict::Failed(_)) && interrupt::handle().stopped().is_none() {
-            say(format!("`{}` is not added. State it without a proof to work on it step by step.", report.name));
+            say(format!(
+                "`{}` is not added. State it without a proof to work on it step by step.",
+                report.name
+            ));
         }
     }
 
@@ -235,7 +252,9 @@ impl Session {
             let Event::Entry(entry) = event else { continue };
             match entry.item() {
                 _ if entry.is_hidden() => {}
-                Ok(Item::Constant(constant)) => say(format!("{} : {}", entry.name(), self.printer().ty(constant.ty()))),
+                Ok(Item::Constant(constant)) => {
+                    say(format!("{} : {}", entry.name(), self.printer().ty(constant.ty())))
+                }
                 Ok(Item::Fact(_)) => facts.push(entry.name().to_string()),
                 _ => say(format!("type {}", entry.name())),
             }
@@ -259,6 +278,10 @@ pub fn announce_theorem(name: &str, verdict: &Verdict) {
     } else if axioms.is_empty() {
         say(format!("{} `{name}`.", Style::Success.paint("Proved")));
     } else {
-        say(format!("{} `{name}`, assuming `{}`.", Style::Success.paint("Proved"), axioms.join("`, `")));
+        say(format!(
+            "{} `{name}`, assuming `{}`.",
+            Style::Success.paint("Proved"),
+            axioms.join("`, `")
+        ));
     }
 }

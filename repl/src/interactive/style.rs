@@ -37,6 +37,22 @@ pub fn say(line: impl Display) {
     let _ = writeln!(std::io::stdout(), "{line}");
 }
 
+/// Prose, with its lines broken to fit in `width` columns.
+pub fn wrap(prose: &str, width: usize) -> String {
+    let mut lines = Vec::new();
+    for paragraph in prose.lines() {
+        let mut line = String::new();
+        for word in paragraph.split_inclusive(' ') {
+            if line.chars().count() + word.chars().count() > width && !line.is_empty() {
+                lines.push(std::mem::take(&mut line).trim_end().to_string());
+            }
+            line += word;
+        }
+        lines.push(line);
+    }
+    lines.join("\n")
+}
+
 /// `1 goal`, `2 goals`
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
