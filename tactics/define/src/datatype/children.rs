@@ -121,8 +121,8 @@ impl Finder<'_> {
 }
 
 /// Declares the facts by which recursion through lists and pairs is seen to terminate.
-fn hints(env: &mut Env, sizes: &[Size]) -> Result<()> {
-    for Size { constant, equations } in sizes {
+fn hints(env: &mut Env, sizes: &[Size], own: usize) -> Result<()> {
+    for Size { constant, equations } in sizes.iter().skip(own) {
         let value = conv::argument_for(&constant.term(), &[])?;
         let equation = &equations[equations.len() - 1].1;
         let fields = equation.lhs()?.free_vars();
@@ -168,7 +168,7 @@ pub(super) fn induction(
     types: &[Type],
     sizes: &[Size],
 ) -> Result<()> {
-    hints(env, sizes.get(types.len()..).unwrap_or_default())?;
+    hints(env, sizes, types.len())?;
     let visit = |(number, ty)| Term::var(format!("visit {number}"), &Type::fun(ty, &Type::bool()));
     let visits: Vec<Term> = types.iter().enumerate().map(visit).collect();
     let finder = Finder { env, types, sizes };
