@@ -3,6 +3,7 @@
 //! The readers are trusted: they decide what statement a proof is about.
 
 mod error;
+pub mod opentheory;
 pub mod sexp;
 pub mod smtlib;
 

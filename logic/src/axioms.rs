@@ -1,7 +1,7 @@
 //! HOL's three axioms, users' assumptions, and the test that a theorem counts as proved.
 
 use crate::connective::{exists, forall, select};
-use crate::{Const, Name, Propositional, Result, Set, Term, TermExt, Thm, Type, conv, fail};
+use crate::{Const, ConstExt, Derived, Name, Propositional, Result, Set, Term, TermExt, Thm, Type, conv, fail};
 
 /// The statements of the three axioms.
 pub struct Axioms {
@@ -11,6 +11,10 @@ pub struct Axioms {
     pub choice: Term,
     /// Some function on individuals is injective and not surjective.
     pub infinity: Term,
+    /// A constant in [`Axioms::infinity`].
+    pub injective: Const,
+    /// The other one.
+    pub surjective: Const,
 }
 
 thread_local! {
@@ -32,13 +36,26 @@ fn state() -> Result<Axioms> {
     let chosen = p.app(&x)?.implies(&p.app(&select(&p)?)?)?;
     let choice = forall(&[p, x], &chosen)?;
 
-    let f = Term::var("f", &Type::fun(&ind, &ind));
-    let xy = ["x", "y"].map(|name| Term::var(name, &ind));
-    let [x, y] = &xy;
-    let injective = forall(&xy, &f.app(x)?.equals(&f.app(y)?)?.implies(&x.equals(y)?)?)?;
-    let surjective = forall(&xy[1..], &exists(&xy[..1], &y.equals(&f.app(x)?)?)?)?;
-    let infinity = exists(&[f], &injective.and(&surjective.not()?)?)?;
-    Ok(Axioms { extensionality, choice, infinity })
+    let (x, b) = (Term::var("x", &a), Type::var("b"));
+    let (f, other, y) = (Term::var("f", &Type::fun(&a, &b)), Term::var("y", &a), Term::var("y", &b));
+    let is_one_to_one = f.app(&x)?.equals(&f.app(&other)?)?.implies(&x.equals(&other)?)?;
+    let is_reached = exists(std::slice::from_ref(&x), &y.equals(&f.app(&x)?)?)?;
+    let injective = Const::define("injective", &Term::abs(&f, &forall(&[x, other], &is_one_to_one)?)?)?;
+    let surjective = Const::define("surjective", &Term::abs(&f, &forall(&[y], &is_reached)?)?)?;
+    let f = [Term::var("f", &Type::fun(&ind, &ind))];
+    let infinity = exists(&f, &injective.call(&f)?.and(&surjective.call(&f)?.not()?)?)?;
+    Ok(Axioms { extensionality, choice, infinity, injective, surjective })
+}
+
+/// The axiom of infinity with `injective` and `surjective` spelled out.
+pub(crate) fn infinity() -> Result<Thm> {
+    with(|axioms| {
+        let mut spell_out = |term: &Term| match term.as_call::<1>() {
+            Some((head, _)) if [&axioms.injective, &axioms.surjective].contains(&head) => conv::unfold(term).map(Some),
+            _ => Ok(None),
+        };
+        Thm::axiom(&axioms.infinity)?.convert(|claim| conv::bottom_up(claim, &[], &|_| true, &mut spell_out))
+    })
 }
 
 /// Something that a theorem rests on beyond HOL's axioms.

@@ -253,7 +253,7 @@ pub(crate) fn facts() -> Result<Vec<(&'static str, Fact)>> {
     let [c, a, b] =
         [("c", &Type::bool()), ("a", x.ty()), ("b", x.ty())].map(|(n, t)| Term::var(n, t));
     let ite = unfold(&connective::ite(&c, &a, &b)?)?;
-    let infinity = axioms::with(|axioms| Thm::axiom(&axioms.infinity))?;
+    let infinity = axioms::infinity()?;
     let mut facts = with(Base::facts);
     facts.push(("eta", with(|base| fact(&base.eta))));
     with_classical(|classical| {

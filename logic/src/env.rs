@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
+use crate::certificate::{Digest, Digester};
 use crate::{Const, Fact, Name, Result, Type, TypeOp, error};
 
 type Table<K, V> = im::HashMap<K, V, FxBuildHasher>;
@@ -53,6 +54,7 @@ struct Declared {
     source: Source,
     item: OnceCell<Item>,
     load: Option<Box<dyn Fn() -> Result<Item>>>,
+    digest: OnceCell<Digest>,
 }
 
 /// A mark on an entry, such as `simp`.
@@ -144,6 +146,15 @@ impl Entry {
         self.0.item.get().ok_or_else(|| error!("`{}` has no meaning", self.name()))
     }
 
+    /// A hash of what it means, which its name and its proof do not enter.
+    pub fn digest(&self) -> Result<Digest> {
+        if let Some(known) = self.0.digest.get() {
+            return Ok(*known);
+        }
+        let digest = Digester::default().item(self.item()?)?.finish();
+        Ok(*self.0.digest.get_or_init(|| digest))
+    }
+
     pub(crate) fn loaded_item(&self) -> Option<&Item> {
         self.0.item.get()
     }
@@ -222,10 +233,7 @@ impl Env {
             space,
             module,
             in_library,
-            source,
-            item,
-            load,
-        }));
+            source, item, load, digest: OnceCell::new() }));
         self.record(self.module.clone(), Event::Entry(entry.clone()));
         entry
     }

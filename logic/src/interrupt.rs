@@ -71,6 +71,14 @@ pub fn with_timeout<T>(limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Runs `work` under a time limit of its own, with the clock of any outer limit stopped.
+pub fn apart<T>(limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
+    let (outer, started) = (DEADLINE.take(), Instant::now());
+    let result = with_timeout(limit, work);
+    DEADLINE.set(outer.map(|deadline| deadline + started.elapsed()));
+    result
+}
+
 /// Fails if this thread should stop. Cheap enough for inner loops: it looks every 16th time.
 #[inline]
 pub fn check() -> Result<()> {

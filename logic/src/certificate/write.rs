@@ -16,6 +16,13 @@ pub struct Citable {
 }
 
 impl Citable {
+    /// Allows citing all that `env` names.
+    pub fn within(env: &crate::Env) -> Self {
+        let mut citable = Self::default();
+        env.entries().for_each(|entry| citable.add(entry));
+        citable
+    }
+
     /// Allows citing `entry`, as far as it has been loaded: no proof can have used the rest.
     pub fn add(&mut self, entry: &Entry) {
         match entry.loaded_item() {

@@ -1,0 +1,133 @@
+//! What an article takes from those before it: constants, types and theorems.
+
+use holm_logic::matching::Match;
+use holm_logic::prelude::*;
+use holm_logic::{Origin, Subtype, axioms};
+
+use super::read;
+
+/// What an article proves and assumes.
+#[derive(Default)]
+pub struct Article {
+    /// The theorems that it exports.
+    pub theorems: Vec<Thm>,
+    /// Those of HOL's three axioms that it asks for, by name.
+    pub axioms: Vec<&'static str>,
+    /// What else it asks for that no earlier article proves.
+    pub assumptions: Vec<Term>,
+}
+
+/// Checks articles one after another.
+pub struct Linker {
+    standard: Vec<(&'static str, Const)>,
+    constants: Map<Name, Const>,
+    operators: Map<Name, TypeOp>,
+    /// By conclusion.
+    theorems: Map<Term, Vec<Thm>>,
+}
+
+impl Default for Linker {
+    fn default() -> Self {
+        let standard = super::standard_constants();
+        let constants = standard.iter().map(|(name, constant)| ((*name).into(), constant.clone())).collect();
+        Self { standard, constants, operators: Map::default(), theorems: Map::default() }
+    }
+}
+
+impl Linker {
+    /// Checks an article through the kernel, and offers what it exports to later ones.
+    /// An error comes with its line.
+    pub fn check(&mut self, text: &str) -> Result<Article, (usize, Error)> {
+        let article = read::run(self, text)?;
+        for theorem in &article.theorems {
+            self.theorems.entry(theorem.concl().clone()).or_default().push(theorem.clone());
+            for term in theorem.hyps().iter().chain([theorem.concl()]).flat_map(Term::subterms) {
+                if let Some(constant) = term.as_const() {
+                    self.constants.insert(constant.name().clone(), constant.clone());
+                }
+                if term.as_app().is_none() {
+                    self.offer_operators(term.ty());
+                }
+            }
+        }
+        Ok(article)
+    }
+
+    fn offer_operators(&mut self, ty: &Type) {
+        if let Some((operator, _)) = ty.as_app() {
+            self.operators.insert(operator.name().clone(), operator.clone());
+        }
+        ty.kind().children().for_each(|child| self.offer_operators(child));
+    }
+
+    /// The constant of this name. One that nothing defines is an arbitrary value of any type.
+    pub(super) fn constant(&self, name: &Name) -> Result<Const> {
+        if let Some(known) = self.constants.get(name) {
+            return Ok(known.clone());
+        }
+        let anything = Term::abs(&Term::var("x", &Type::var("a")), &connective::truth())?;
+        Ok(Const::define(name.clone(), &connective::select(&anything)?)?)
+    }
+
+    /// The type `name` of `arguments`. An article cannot see into one that nothing defines.
+    pub(super) fn ty(&self, name: &Name, arguments: Vec<Type>) -> Result<Type> {
+        let operator = match (&**name, &arguments[..]) {
+            ("bool", []) => return Ok(Type::bool()),
+            ("ind", []) => return Ok(Type::ind()),
+            ("->", [domain, range]) => return Ok(Type::fun(domain, range)),
+            ("bool" | "ind" | "->", _) => fail!("`{name}` cannot take {} arguments", arguments.len()),
+            _ => self.operators.get(name).cloned().map_or_else(|| opaque(name, arguments.len()), Ok)?,
+        };
+        Ok(Type::app(&operator, arguments)?)
+    }
+
+    /// Defines a constant. One of the standard library that is defined as holm's becomes holm's.
+    pub(super) fn define(&self, name: Name, body: &Term) -> Result<(Const, Thm)> {
+        if let Some((_, ours)) = self.standard.iter().find(|(own, _)| **own == *name)
+            && let Origin::Defined(our_body) = ours.origin()
+            && let Some(definition) = renamed(&ours.definition()?, our_body, body)?
+        {
+            return Ok((ours.clone(), definition));
+        }
+        let constant = Const::define(name, body)?;
+        Ok((constant.clone(), constant.definition()?))
+    }
+
+    /// The theorem for an `axiom` command. What is not proved already is noted in `article`.
+    pub(super) fn assume(&self, hypotheses: &[Term], claim: &Term, article: &mut Article) -> Result<Thm> {
+        let mut proved = self.theorems.get(claim).into_iter().flatten();
+        if let Some(known) = proved.find(|known| known.hyps().iter().all(|h| hypotheses.contains(h))) {
+            return Ok(known.clone());
+        }
+        let statement = connective::implication(hypotheses, claim)?;
+        let hols = axioms::with(|a| {
+            [("extensionality", &a.extensionality), ("choice", &a.choice), ("infinity", &a.infinity)]
+                .map(|(name, axiom)| (name, axiom.clone()))
+        });
+        for (name, axiom) in hols.iter().filter(|_| hypotheses.is_empty()) {
+            if let Some(theorem) = renamed(&Thm::axiom(axiom)?, axiom, claim)? {
+                article.axioms.extend((!article.axioms.contains(name)).then_some(name));
+                return Ok(theorem);
+            }
+        }
+        let theorem = Thm::axiom(&statement)?;
+        article.assumptions.extend((!article.assumptions.contains(&statement)).then_some(statement));
+        hypotheses.iter().try_fold(theorem, |theorem, _| theorem.undischarge())
+    }
+}
+
+/// The instance of `theorem` in which the types of `ours` are those of `theirs`, if it has one.
+fn renamed(theorem: &Thm, ours: &Term, theirs: &Term) -> Result<Option<Thm>> {
+    let mut found = Match::new(&[], &[]);
+    let is_instance = found.extend(ours, theirs) && found.term(ours)? == *theirs;
+    is_instance.then(|| found.theorem(theorem)).transpose()
+}
+
+fn opaque(name: &Name, arity: usize) -> Result<TypeOp> {
+    let parameters: Vec<_> = (0..arity).map(|number| Type::var(format!("a{number}"))).collect();
+    let x = Term::var("x", &Type::curried(&parameters, &Type::ind()));
+    let member = Term::abs(&x, &connective::truth())?.app(&x)?;
+    let witness = Thm::beta(&member)?.holds()?;
+    let [abs_name, rep_name] = ["abs", "rep"].map(|map| format!("{name}.{map}").into());
+    Ok(TypeOp::define(Subtype { name: name.clone(), abs_name, rep_name, parameters, witness })?)
+}
