@@ -51,8 +51,9 @@ thread_local! {
 }
 
 /// Sets whether theorems made on this thread from now on keep their [`Step`].
-pub fn record_proofs(recording: bool) {
-    RECORDING.set(recording);
+/// Returns the old setting.
+pub fn record_proofs(recording: bool) -> bool {
+    RECORDING.replace(recording)
 }
 
 /// The number of inferences made on this thread.

@@ -67,7 +67,15 @@ impl Declarer<'_> {
 
     fn prove(&self, goal: &holm_goal::Goal, proof: &ast::Tactic) -> Result<holm_logic::Thm> {
         let context = Context::new(&self.env, self.context.settings, self.context.declaration);
-        crate::script::prove(&context, goal.clone(), proof)
+        // The script's own error shows the goal, which an error of the logic cannot.
+        let mut failure = None;
+        let theorem = self.context.prove(goal, || {
+            crate::script::prove(&context, goal.clone(), proof)
+                .map_err(|error| failure.insert(error).clone().into())
+        });
+        theorem.map_err(|error| {
+            failure.unwrap_or_else(|| Diagnostic::from_logic(proof.span, &error, &self.env))
+        })
     }
 
     /// Refuses a name that this module has declared already.

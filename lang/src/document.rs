@@ -2,6 +2,7 @@
 
 mod attribute;
 mod import;
+mod proofs;
 mod report;
 mod section;
 mod source;
@@ -10,11 +11,13 @@ mod theorem;
 use std::path::{Path, PathBuf};
 
 use holm_goal::{Context, Settings};
+use holm_logic::certificate::Digest;
 use holm_logic::env::Source;
 use holm_logic::{Env, interrupt, library};
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
 pub use import::{Importer, import_path};
+use proofs::{Proofs, Stored};
 pub use report::{Report, Verdict};
 pub use source::SourceFile;
 pub use theorem::Stated;
@@ -32,28 +35,40 @@ pub struct Document {
     /// Whether this is a theory of the library, whose facts serve the tactics as soon as they stand.
     is_theory: bool,
     section: Option<section::Section>,
+    /// A digest of the attributes declared so far.
+    marks: Digest,
+    /// The certificates of the declaration being checked, if it comes from a file.
+    stored: Option<Stored>,
+    /// When the theorem being checked is proved.
+    when: When,
+}
+
+/// When a theorem's proof is run or replayed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    /// At once, so that its report tells how it went.
+    Now,
+    /// Once another proof uses it, if any does. If it fails then, it marks that proof.
+    OnDemand,
 }
 
 impl Document {
     /// An empty document on this thread's library, as if in the file at `path`.
     pub fn new(path: &Path, importer: &Importer) -> Self {
-        let mut env = library::env();
-        env.enter_module(&import::module_name(path));
         let folder = path.parent().map(Path::to_owned).unwrap_or_default();
-        Self { env, folder, importer: importer.clone(), is_theory: false, section: None }
+        Self { folder, ..Self::empty(&import::module_name(path), importer.clone()) }
     }
 
     /// An empty theory of the library. This thread's library must hold just what it imports.
     pub fn theory(name: &str, settings: Settings) -> Self {
+        Self { is_theory: true, ..Self::empty(name, Importer::new(settings)) }
+    }
+
+    fn empty(module: &str, importer: Importer) -> Self {
         let mut env = library::env();
-        env.enter_module(name);
-        Self {
-            env,
-            folder: PathBuf::new(),
-            importer: Importer::new(settings),
-            is_theory: true,
-            section: None,
-        }
+        env.enter_module(module);
+        let (folder, marks) = Default::default();
+        Self { env, folder, importer, is_theory: false, section: None, marks, stored: None, when: When::Now }
     }
 
     /// The names in scope.
@@ -76,13 +91,29 @@ impl Document {
         Context::new(&self.env, self.importer.settings(), declaration)
     }
 
+    fn proofs(&self, declaration: &str) -> Proofs {
+        let (env, settings) = (self.env.clone(), self.importer.settings().clone());
+        Proofs { env, settings, declaration: declaration.into(), stored: self.stored.clone() }
+    }
+
     /// Checks each declaration of `file`. One that fails hides none after it.
-    pub fn run_file(&mut self, file: &SourceFile) -> Vec<Report> {
+    pub fn run_file(&mut self, file: &SourceFile, when: When) -> Vec<Report> {
         let declarations = holm_syntax::parse(file.text());
-        declarations
-            .iter()
-            .map(|declaration| self.run(declaration, file.line_of(declaration)))
-            .collect()
+        declarations.iter().map(|declaration| self.run_in(file, declaration, when)).collect()
+    }
+
+    /// [`Document::run`] on a declaration of `file`, with the importer's certificates.
+    pub fn run_in(&mut self, file: &SourceFile, declaration: &Declaration, when: When) -> Report {
+        let (text, start) = (&file.text()[declaration.span.range()], self.env.length());
+        self.stored =
+            self.importer.store().map(|store| Stored::new(store, text, &self.env, self.marks));
+        self.when = when;
+        let report = self.run(declaration, file.line_of(declaration));
+        self.when = When::Now;
+        if self.stored.take().is_some() {
+            self.marks = proofs::extend_marks(self.marks, &self.env, start);
+        }
+        report
     }
 
     /// Checks one declaration, which stands on this line, and adds what it declares.
@@ -138,8 +169,8 @@ impl Document {
 
     fn definition(&mut self, declaration: &Declaration, report: &mut Report) -> Result<()> {
         attribute::check(&declaration.attributes)?;
-        let (mut env, name) = (self.env.clone(), report.name.clone());
-        let context = self.context(&name);
+        let (mut env, proofs) = (self.env.clone(), self.proofs(&report.name));
+        let context = proofs.context();
         declare::run_within(&context, &mut env, self.locals(), declaration)?;
         report.take_remarks(&context);
         report.verdict = Verdict::of_definition(&env, self.env.length());

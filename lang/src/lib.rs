@@ -10,3 +10,4 @@ pub mod notation;
 pub mod print;
 pub mod script;
 pub mod search;
+pub mod store;

@@ -40,7 +40,7 @@ enum Record<'a> {
 }
 
 /// Within the library a name has one meaning, so it serves as the key of a citation.
-const READER: Reader = Reader { cited: &cited, given: &[] };
+const READER: Reader = Reader { cited: &cited, given: &[], may_assume: true };
 
 fn cited(space: Space, name: &[u8]) -> Result<Entry> {
     library::entry(space, &String::from_utf8_lossy(name))

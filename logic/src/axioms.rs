@@ -1,7 +1,10 @@
 //! HOL's three axioms, users' assumptions, and the test that a theorem counts as proved.
 
 use crate::connective::{exists, forall, select};
-use crate::{Const, ConstExt, Derived, Name, Propositional, Result, Set, Term, TermExt, Thm, Type, conv, fail};
+use crate::{
+    Const, ConstExt, Derived, Name, Propositional, Result, Set, Term, TermExt, Thm, Type, conv,
+    fail,
+};
 
 /// The statements of the three axioms.
 pub struct Axioms {
@@ -37,10 +40,12 @@ fn state() -> Result<Axioms> {
     let choice = forall(&[p, x], &chosen)?;
 
     let (x, b) = (Term::var("x", &a), Type::var("b"));
-    let (f, other, y) = (Term::var("f", &Type::fun(&a, &b)), Term::var("y", &a), Term::var("y", &b));
+    let (f, other, y) =
+        (Term::var("f", &Type::fun(&a, &b)), Term::var("y", &a), Term::var("y", &b));
     let is_one_to_one = f.app(&x)?.equals(&f.app(&other)?)?.implies(&x.equals(&other)?)?;
     let is_reached = exists(std::slice::from_ref(&x), &y.equals(&f.app(&x)?)?)?;
-    let injective = Const::define("injective", &Term::abs(&f, &forall(&[x, other], &is_one_to_one)?)?)?;
+    let injective =
+        Const::define("injective", &Term::abs(&f, &forall(&[x, other], &is_one_to_one)?)?)?;
     let surjective = Const::define("surjective", &Term::abs(&f, &forall(&[y], &is_reached)?)?)?;
     let f = [Term::var("f", &Type::fun(&ind, &ind))];
     let infinity = exists(&f, &injective.call(&f)?.and(&surjective.call(&f)?.not()?)?)?;
@@ -51,10 +56,13 @@ fn state() -> Result<Axioms> {
 pub(crate) fn infinity() -> Result<Thm> {
     with(|axioms| {
         let mut spell_out = |term: &Term| match term.as_call::<1>() {
-            Some((head, _)) if [&axioms.injective, &axioms.surjective].contains(&head) => conv::unfold(term).map(Some),
+            Some((head, _)) if [&axioms.injective, &axioms.surjective].contains(&head) => {
+                conv::unfold(term).map(Some)
+            }
             _ => Ok(None),
         };
-        Thm::axiom(&axioms.infinity)?.convert(|claim| conv::bottom_up(claim, &[], &|_| true, &mut spell_out))
+        Thm::axiom(&axioms.infinity)?
+            .convert(|claim| conv::bottom_up(claim, &[], &|_| true, &mut spell_out))
     })
 }
 

@@ -233,7 +233,11 @@ impl Env {
             space,
             module,
             in_library,
-            source, item, load, digest: OnceCell::new() }));
+            source,
+            item,
+            load,
+            digest: OnceCell::new(),
+        }));
         self.record(self.module.clone(), Event::Entry(entry.clone()));
         entry
     }

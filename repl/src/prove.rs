@@ -21,17 +21,25 @@ pub struct Arguments {
     effort: Effort,
 }
 
+/// The files that a folder is searched for.
+pub const EXTENSIONS: &[&str] = &["smt2"];
+
 pub fn run(Arguments { paths, options, effort }: Arguments) -> ExitCode {
     let prover = Prover::new(&options, effort);
     let batch =
-        Batch { paths: &paths, extensions: &["smt2"], options: &options, needs_goals: true };
-    batch::run(batch, move |file| match std::fs::read(file.path()) {
-        Ok(text) => prove_script(&text, &prover, file),
+        Batch { paths: &paths, extensions: EXTENSIONS, options: &options, needs_goals: true };
+    batch::run(batch, move |file| prove_file(&prover, file))
+}
+
+/// Gives the verdict on each goal of a file.
+pub fn prove_file(prover: &Prover, file: &mut File) {
+    match std::fs::read(file.path()) {
+        Ok(text) => prove_script(&text, prover, file),
         Err(error) => file.report(Outcome {
             goal: INPUT.into(),
             ..Outcome::error(format!("cannot read: {error}"))
         }),
-    })
+    }
 }
 
 /// What stands for a goal's name where a fault concerns no goal.

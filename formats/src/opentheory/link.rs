@@ -29,7 +29,8 @@ pub struct Linker {
 impl Default for Linker {
     fn default() -> Self {
         let standard = super::standard_constants();
-        let constants = standard.iter().map(|(name, constant)| ((*name).into(), constant.clone())).collect();
+        let constants =
+            standard.iter().map(|(name, constant)| ((*name).into(), constant.clone())).collect();
         Self { standard, constants, operators: Map::default(), theorems: Map::default() }
     }
 }
@@ -75,8 +76,14 @@ impl Linker {
             ("bool", []) => return Ok(Type::bool()),
             ("ind", []) => return Ok(Type::ind()),
             ("->", [domain, range]) => return Ok(Type::fun(domain, range)),
-            ("bool" | "ind" | "->", _) => fail!("`{name}` cannot take {} arguments", arguments.len()),
-            _ => self.operators.get(name).cloned().map_or_else(|| opaque(name, arguments.len()), Ok)?,
+            ("bool" | "ind" | "->", _) => {
+                fail!("`{name}` cannot take {} arguments", arguments.len())
+            }
+            _ => self
+                .operators
+                .get(name)
+                .cloned()
+                .map_or_else(|| opaque(name, arguments.len()), Ok)?,
         };
         Ok(Type::app(&operator, arguments)?)
     }
@@ -94,15 +101,26 @@ impl Linker {
     }
 
     /// The theorem for an `axiom` command. What is not proved already is noted in `article`.
-    pub(super) fn assume(&self, hypotheses: &[Term], claim: &Term, article: &mut Article) -> Result<Thm> {
+    pub(super) fn assume(
+        &self,
+        hypotheses: &[Term],
+        claim: &Term,
+        article: &mut Article,
+    ) -> Result<Thm> {
         let mut proved = self.theorems.get(claim).into_iter().flatten();
-        if let Some(known) = proved.find(|known| known.hyps().iter().all(|h| hypotheses.contains(h))) {
+        if let Some(known) =
+            proved.find(|known| known.hyps().iter().all(|h| hypotheses.contains(h)))
+        {
             return Ok(known.clone());
         }
         let statement = connective::implication(hypotheses, claim)?;
         let hols = axioms::with(|a| {
-            [("extensionality", &a.extensionality), ("choice", &a.choice), ("infinity", &a.infinity)]
-                .map(|(name, axiom)| (name, axiom.clone()))
+            [
+                ("extensionality", &a.extensionality),
+                ("choice", &a.choice),
+                ("infinity", &a.infinity),
+            ]
+            .map(|(name, axiom)| (name, axiom.clone()))
         });
         for (name, axiom) in hols.iter().filter(|_| hypotheses.is_empty()) {
             if let Some(theorem) = renamed(&Thm::axiom(axiom)?, axiom, claim)? {
@@ -111,7 +129,9 @@ impl Linker {
             }
         }
         let theorem = Thm::axiom(&statement)?;
-        article.assumptions.extend((!article.assumptions.contains(&statement)).then_some(statement));
+        article
+            .assumptions
+            .extend((!article.assumptions.contains(&statement)).then_some(statement));
         hypotheses.iter().try_fold(theorem, |theorem, _| theorem.undischarge())
     }
 }

@@ -60,7 +60,11 @@ impl Machine<'_> {
     }
 
     /// The two objects on top, the upper one last.
-    fn two<A, B>(&mut self, lower: fn(Object) -> Result<A>, upper: fn(Object) -> Result<B>) -> Result<(A, B)> {
+    fn two<A, B>(
+        &mut self,
+        lower: fn(Object) -> Result<A>,
+        upper: fn(Object) -> Result<B>,
+    ) -> Result<(A, B)> {
         let upper = upper(self.pop()?)?;
         Ok((lower(self.pop()?)?, upper))
     }
@@ -79,8 +83,12 @@ impl Machine<'_> {
         interrupt::check()?;
         let made = match line.as_bytes()[0] {
             b'"' => Some(Object::Name(unquote(line)?)),
-            b'-' | b'0'..=b'9' => Some(Object::Number(line.parse().map_err(|_| error!("this is not a number"))?)),
-            _ => self.command(line).map_err(|error| error.note(error!("the command is `{line:.40}`")))?,
+            b'-' | b'0'..=b'9' => {
+                Some(Object::Number(line.parse().map_err(|_| error!("this is not a number"))?))
+            }
+            _ => self
+                .command(line)
+                .map_err(|error| error.note(error!("the command is `{line:.40}`")))?,
         };
         self.stack.extend(made);
         Ok(())
@@ -104,12 +112,18 @@ impl Machine<'_> {
                 object
             }
             "nil" => Object::List(List::default()),
-            "cons" => self.two(Ok, Object::list).map(|(head, tail)| Object::List(List::cons(head, tail)))?,
-            "hdTl" | "sym" | "trans" | "proveHyp" | "defineConstList" | "pragma" if self.version < 6 => {
+            "cons" => self
+                .two(Ok, Object::list)
+                .map(|(head, tail)| Object::List(List::cons(head, tail)))?,
+            "hdTl" | "sym" | "trans" | "proveHyp" | "defineConstList" | "pragma"
+                if self.version < 6 =>
+            {
                 fail!("this command needs version 6")
             }
             "hdTl" => {
-                let Some((head, tail)) = self.pop()?.list()?.0.as_deref().cloned() else { fail!("the list is empty") };
+                let Some((head, tail)) = self.pop()?.list()?.0.as_deref().cloned() else {
+                    fail!("the list is empty")
+                };
                 self.stack.push(head);
                 Object::List(tail)
             }
@@ -133,7 +147,9 @@ impl Machine<'_> {
                 })?)
             }
             "const" => Object::Const(self.linker.constant(&self.pop()?.name()?)?),
-            "var" => self.two(Object::name, Object::ty).map(|(name, ty)| Object::Var(Term::var(name, &ty)))?,
+            "var" => self
+                .two(Object::name, Object::ty)
+                .map(|(name, ty)| Object::Var(Term::var(name, &ty)))?,
             "varTerm" => Object::Term(self.pop()?.var()?),
             "constTerm" => {
                 let (constant, ty) = self.two(Object::constant, Object::ty)?;
@@ -162,8 +178,12 @@ impl Machine<'_> {
             }
             "subst" => {
                 let ((types, terms), theorem) = self.two(Object::pair, Object::theorem)?;
-                let types = types.list()?.map(|pair| pair.pair().and_then(|(a, t)| Ok((Type::var(a.name()?), t.ty()?))))?;
-                let terms = terms.list()?.map(|pair| pair.pair().and_then(|(v, t)| Ok((v.var()?, t.term()?))))?;
+                let types = types.list()?.map(|pair| {
+                    pair.pair().and_then(|(a, t)| Ok((Type::var(a.name()?), t.ty()?)))
+                })?;
+                let terms = terms
+                    .list()?
+                    .map(|pair| pair.pair().and_then(|(v, t)| Ok((v.var()?, t.term()?))))?;
                 Object::Thm(theorem.subst(&types, &terms)?)
             }
             "axiom" => {
@@ -199,7 +219,8 @@ impl Machine<'_> {
         axioms::require_sequent(&theorem, &hypotheses, &claim)?;
         // The theorem is exported as stated: with the article's names, and all its hypotheses.
         let stated = Thm::refl(&claim)?.eq_mp(&theorem)?;
-        let weaken = |theorem: Thm, hypothesis| Thm::assume(hypothesis).map(|h| theorem.prove_hyp(&h));
+        let weaken =
+            |theorem: Thm, hypothesis| Thm::assume(hypothesis).map(|h| theorem.prove_hyp(&h));
         self.article.theorems.push(hypotheses.iter().try_fold(stated, weaken)?);
         Ok(())
     }
@@ -207,7 +228,8 @@ impl Machine<'_> {
     /// From `v1 = t1, .. ⊢ p`, defines each `ci` as `ti` and derives `⊢ p[c/v]`.
     fn define_constants(&mut self) -> Result<Thm> {
         let (names, theorem) = self.two(Object::list, Object::theorem)?;
-        let names = names.map(|pair| pair.pair().and_then(|(name, v)| Ok((name.name()?, v.var()?))))?;
+        let names =
+            names.map(|pair| pair.pair().and_then(|(name, v)| Ok((name.name()?, v.var()?))))?;
         let (mut constants, mut values, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
         for (name, variable) in names {
             let mut equations = theorem.hyps().iter().filter_map(Term::as_eq);
@@ -221,7 +243,8 @@ impl Machine<'_> {
         }
         let theorem = definitions.iter().fold(theorem.subst(&[], &values)?, |t, d| t.prove_hyp(d));
         axioms::require_sequent(&theorem, &[], theorem.concl())?;
-        let constants = constants.into_iter().rfold(List::default(), |tail, head| List::cons(head, tail));
+        let constants =
+            constants.into_iter().rfold(List::default(), |tail, head| List::cons(head, tail));
         self.stack.push(Object::List(constants));
         Ok(theorem)
     }
@@ -237,7 +260,12 @@ impl Machine<'_> {
             (abs_rep, rep_abs) = (pointwise(&abs_rep)?, pointwise(&rep_abs)?.sym()?);
         }
         let (abs, rep) = (Object::Const(operator.abs()), Object::Const(operator.rep()));
-        self.stack.extend([Object::Operator(Operator::Defined(operator)), abs, rep, Object::Thm(abs_rep)]);
+        self.stack.extend([
+            Object::Operator(Operator::Defined(operator)),
+            abs,
+            rep,
+            Object::Thm(abs_rep),
+        ]);
         Ok(rep_abs)
     }
 }

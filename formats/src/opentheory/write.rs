@@ -30,7 +30,8 @@ pub fn write(theorems: &[Thm]) -> Result<String> {
         let mut hypotheses: Vec<_> = theorem.hyps().iter().collect();
         hypotheses.sort();
         let proof = writer.theorem(theorem)?;
-        let hypotheses = hypotheses.into_iter().map(|h| writer.term(h).map(Stored)).collect::<Result<_>>()?;
+        let hypotheses =
+            hypotheses.into_iter().map(|h| writer.term(h).map(Stored)).collect::<Result<_>>()?;
         let claim = writer.term(theorem.concl())?;
         writer.command::<0>(&[Stored(proof), List(hypotheses), Stored(claim)], "thm");
     }
@@ -61,8 +62,12 @@ fn plain(name: &str) -> Operand {
 }
 
 fn escaped(name: &str, keeps_dots: bool) -> String {
-    let is_kept = |byte: u8| (byte.is_ascii_graphic() && !b"%.".contains(&byte)) || (keeps_dots && byte == b'.');
-    name.bytes().map(|byte| if is_kept(byte) { char::from(byte).into() } else { format!("%{byte:02x}") }).collect()
+    let is_kept = |byte: u8| {
+        (byte.is_ascii_graphic() && !b"%.".contains(&byte)) || (keeps_dots && byte == b'.')
+    };
+    name.bytes()
+        .map(|byte| if is_kept(byte) { char::from(byte).into() } else { format!("%{byte:02x}") })
+        .collect()
 }
 
 fn variable_name(ty: &Type) -> Operand {
@@ -74,7 +79,9 @@ impl Writer {
         // Writing to a string cannot fail.
         let _ = match operand {
             Stored(key) => writeln!(self.text, "{key}\nref"),
-            Operand::Name(name) => writeln!(self.text, "\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"")),
+            Operand::Name(name) => {
+                writeln!(self.text, "\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
+            }
             List(elements) => {
                 elements.iter().for_each(|element| self.push(element));
                 write!(self.text, "nil\n{}", "cons\n".repeat(elements.len()))
@@ -117,7 +124,8 @@ impl Writer {
             TypeKind::Fun(..) => Some(self.make(&[plain("->")], "typeOp")),
             TypeKind::App(operator, _) => Some(self.operator(operator)?[0]),
         };
-        let arguments = ty.kind().children().map(|child| self.ty(child).map(Stored)).collect::<Result<_>>()?;
+        let arguments =
+            ty.kind().children().map(|child| self.ty(child).map(Stored)).collect::<Result<_>>()?;
         let key = match operator {
             Some(operator) => self.make(&[Stored(operator), List(arguments)], "opType"),
             None => self.make(&[variable_name(ty)], "varType"),
@@ -132,7 +140,8 @@ impl Writer {
         }
         let subtype = operator.subtype();
         let witness = Stored(self.theorem(&subtype.witness)?);
-        let [name, abs, rep] = [&subtype.name, &subtype.abs_name, &subtype.rep_name].map(|n| self.unique(n));
+        let [name, abs, rep] =
+            [&subtype.name, &subtype.abs_name, &subtype.rep_name].map(|n| self.unique(n));
         let parameters = List(subtype.parameters.iter().map(variable_name).collect());
         let keys = self.command(&[name, abs, rep, parameters, witness], "defineTypeOp");
         self.operators.insert(operator.clone(), keys);
@@ -144,7 +153,9 @@ impl Writer {
             return Ok(known);
         }
         let keys = match constant.origin() {
-            Origin::Equality | Origin::Select => (self.make(&[plain(constant.name())], "const"), None),
+            Origin::Equality | Origin::Select => {
+                (self.make(&[plain(constant.name())], "const"), None)
+            }
             Origin::Abs(operator) => (self.operator(operator)?[1], None),
             Origin::Rep(operator) => (self.operator(operator)?[2], None),
             Origin::Defined(body) => {
@@ -161,7 +172,8 @@ impl Writer {
 
     fn variable(&mut self, variable: &Term) -> Result<Operand> {
         if !self.variables.contains_key(variable) {
-            let operands = [plain(variable.as_var().map_or("", |name| name)), Stored(self.ty(variable.ty())?)];
+            let operands =
+                [plain(variable.as_var().map_or("", |name| name)), Stored(self.ty(variable.ty())?)];
             let key = self.make(&operands, "var");
             self.variables.insert(variable.clone(), key);
         }
@@ -174,7 +186,9 @@ impl Writer {
         }
         let (operands, command) = match term.kind() {
             Kind::App(f, x) => (vec![Stored(self.term(f)?), Stored(self.term(x)?)], "appTerm"),
-            Kind::Const(c) => (vec![Stored(self.constant(c)?.0), Stored(self.ty(term.ty())?)], "constTerm"),
+            Kind::Const(c) => {
+                (vec![Stored(self.constant(c)?.0), Stored(self.ty(term.ty())?)], "constTerm")
+            }
             Kind::Var(_) => (vec![self.variable(term)?], "varTerm"),
             Kind::Abs(..) | Kind::Bound(_) => {
                 let (variable, body) = term.open(&[])?;
@@ -191,7 +205,9 @@ impl Writer {
         let mut pending = vec![root];
         while let Some(&theorem) = pending.last() {
             interrupt::check()?;
-            let Some(step) = theorem.step() else { fail!("the proof of {} was not recorded", theorem.concl()) };
+            let Some(step) = theorem.step() else {
+                fail!("the proof of {} was not recorded", theorem.concl())
+            };
             let is_unwritten = |theorem: &&Thm| !self.theorems.contains_key(&theorem.address());
             if let Some(premise) = step.premises().find(is_unwritten) {
                 pending.push(premise);
@@ -205,7 +221,8 @@ impl Writer {
 
     /// Writes a step whose premises have been written.
     fn step(&mut self, step: &Step) -> Result<Key> {
-        let mut operands: Vec<_> = step.premises().map(|p| Stored(self.theorems[&p.address()].0)).collect();
+        let mut operands: Vec<_> =
+            step.premises().map(|p| Stored(self.theorems[&p.address()].0)).collect();
         let (first, command) = match step {
             Step::Refl(term) => (Some(Stored(self.term(term)?)), "refl"),
             Step::Assume(term) => (Some(Stored(self.term(term)?)), "assume"),
@@ -223,7 +240,10 @@ impl Writer {
             Step::DeductAntisym(..) => (None, "deductAntisym"),
             Step::ProveHyp(..) => (operands.pop(), "proveHyp"),
             Step::Definition(constant) => {
-                return self.constant(constant)?.1.ok_or_else(|| error!("`{}` has no definition", constant.name()));
+                return self
+                    .constant(constant)?
+                    .1
+                    .ok_or_else(|| error!("`{}` has no definition", constant.name()));
             }
             Step::AbsRep(operator) => return Ok(self.operator(operator)?[3]),
             Step::RepAbs(operator) => return Ok(self.operator(operator)?[4]),
@@ -239,7 +259,8 @@ impl Writer {
         let types = types.map(|(a, ty)| Ok(List(vec![variable_name(a), Stored(self.ty(ty)?)])));
         let types = List(types.collect::<Result<_>>()?);
         let terms = terms.iter().rev().filter(|pair| seen_terms.insert(&pair.0));
-        let terms = terms.map(|(v, term)| Ok(List(vec![self.variable(v)?, Stored(self.term(term)?)])));
+        let terms =
+            terms.map(|(v, term)| Ok(List(vec![self.variable(v)?, Stored(self.term(term)?)])));
         Ok(List(vec![types, List(terms.collect::<Result<_>>()?)]))
     }
 }

@@ -3,21 +3,24 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use holm_goal::Settings;
 use holm_logic::{Env, Map, library};
 use holm_syntax::ast::Name;
 
-use super::{Document, SourceFile, Verdict};
+use super::{Document, SourceFile, Verdict, When};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::names;
+use crate::store::Store;
 
 /// What the documents of one run share: the settings, and the files that they have imported.
 #[derive(Clone)]
 pub struct Importer(Rc<Shared>);
 
 struct Shared {
-    settings: Settings,
+    settings: Rc<Settings>,
+    store: Option<Arc<Store>>,
     checked: RefCell<Map<String, Rc<Module>>>,
     /// The files whose imports are being checked, outermost first.
     importing: RefCell<Vec<String>>,
@@ -32,21 +35,36 @@ struct Module {
 impl Importer {
     /// An importer that has read no file.
     pub fn new(settings: Settings) -> Self {
+        Self::with_store(settings, None)
+    }
+
+    /// The same, with certificates for the proofs in files.
+    pub fn with_store(settings: Settings, store: Option<Arc<Store>>) -> Self {
         Self(Rc::new(Shared {
-            settings,
+            settings: Rc::new(settings),
+            store,
             checked: RefCell::default(),
             importing: RefCell::default(),
         }))
     }
 
     /// What holds for the whole run.
-    pub fn settings(&self) -> &Settings {
+    pub fn settings(&self) -> &Rc<Settings> {
         &self.0.settings
+    }
+
+    pub(super) fn store(&self) -> Option<&Arc<Store>> {
+        self.0.store.as_ref()
+    }
+
+    /// The files that have been imported.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.0.checked.borrow().keys().map(PathBuf::from).collect()
     }
 
     fn check(&self, file: &SourceFile) -> Module {
         let mut document = Document::new(file.path(), self);
-        let fault = document.run_file(file).into_iter().find_map(|report| {
+        let fault = document.run_file(file, When::OnDemand).into_iter().find_map(|report| {
             let Verdict::IllFormed(error) = report.verdict else { return None };
             let place = format!("{}:{}", file.path().display(), file.line_at(error.span.start));
             Some(

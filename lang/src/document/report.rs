@@ -21,6 +21,8 @@ pub struct Report {
     pub is_theorem: bool,
     /// How it went.
     pub verdict: Verdict,
+    /// Whether a certificate gave the proof.
+    pub is_replayed: bool,
     /// What tactics had to say, and the value of an `eval`.
     pub remarks: Vec<Diagnostic>,
 }
@@ -69,6 +71,7 @@ impl Report {
             line,
             is_theorem: matches!(declaration.kind, Theorem(..) | Invalid { is_theorem: true, .. }),
             verdict: Verdict::of_theorems([]),
+            is_replayed: false,
             remarks: Vec::new(),
         }
     }

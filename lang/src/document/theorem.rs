@@ -1,10 +1,10 @@
 //! Theorems and axioms: stating one, proving it, and adding it.
 
-use holm_goal::Goal;
-use holm_logic::{Derived, Fact, Item, Space, Term, Thm, axioms, connective};
+use holm_goal::{Context, Goal};
+use holm_logic::{Derived, Fact, Item, Space, Term, Thm, axioms, connective, interrupt};
 use holm_syntax::ast::{self, Declaration};
 
-use super::{Document, Report, Verdict, attribute};
+use super::{Document, Proofs, Report, Verdict, When, attribute};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::{elaborate, script};
 
@@ -38,6 +38,21 @@ impl Stated {
     ) -> holm_logic::Result<Thm> {
         let statement = connective::forall(&self.parameters, &self.claim)?;
         assume(self.name(), &statement)?.spec_all(&self.parameters)
+    }
+
+    /// Its theorem, and whether that came from a certificate.
+    fn prove(
+        &self,
+        proofs: &Proofs,
+        context: &Context,
+        proof: Option<&ast::Tactic>,
+    ) -> Result<(Thm, bool)> {
+        let Some(proof) = proof else {
+            let error = Diagnostic::new(self.name.span, format!("`{}` has no proof", self.name()));
+            return Err(error.note("add `by TACTIC`, or `proof STEPS qed`"));
+        };
+        let blame = |error| Diagnostic::from_logic(self.name.span, &error, context.env);
+        proofs.prove(context, &self.goal(), || script::prove(context, self.goal(), proof), blame)
     }
 
     fn fact(&self, theorem: &Thm) -> holm_logic::Result<Fact> {
@@ -116,6 +131,22 @@ impl Document {
         self.add(&stated, &theorem).map(drop)
     }
 
+    fn defer(&mut self, stated: Stated, proofs: Proofs, proof: Option<ast::Tactic>) {
+        proofs.want(&stated.goal());
+        let (name, attributes) = (stated.name.clone(), stated.attributes.clone());
+        let fact = Fact::lazy(stated.parameters.clone(), stated.claim.clone(), move || {
+            let prove = || stated.prove(&proofs, &proofs.context(), proof.as_ref());
+            match interrupt::apart(proofs.settings.timeout, prove) {
+                Ok((theorem, _)) => stated.fact(&theorem),
+                Err(_) => interrupt::check_now()
+                    .and_then(|()| stated.fact(&stated.assumed(axioms::sorry)?)),
+            }?
+            .thm()
+        });
+        let entry = self.env.declare(&name.text, Item::Fact(fact));
+        attribute::apply(&mut self.env, &attributes, &entry);
+    }
+
     pub(super) fn theorem(
         &mut self,
         declaration: &Declaration,
@@ -124,12 +155,16 @@ impl Document {
         report: &mut Report,
     ) -> Result<()> {
         let stated = self.state(declaration, statement)?;
-        let context = self.context(stated.name());
-        let theorem = match proof {
-            Some(proof) => script::prove(&context, stated.goal(), proof),
-            None => Err(Diagnostic::new(report.span, format!("`{}` has no proof", stated.name()))
-                .note("add `by TACTIC`, or `proof STEPS qed`")),
-        };
+        let proofs = self.proofs(stated.name());
+        if self.when == When::OnDemand {
+            self.defer(stated, proofs, proof.cloned());
+            return Ok(());
+        }
+        let context = proofs.context();
+        let theorem = stated.prove(&proofs, &context, proof).map(|(theorem, is_replayed)| {
+            report.is_replayed = is_replayed;
+            theorem
+        });
         report.take_remarks(&context);
         report.verdict = match theorem.and_then(|theorem| self.accept(&stated, &theorem)) {
             Ok(verdict) => verdict,

@@ -98,7 +98,9 @@ impl Digester {
             Kind::Abs(_, body) => (b'l', [self.term(body), self.ty(term.ty())]),
             Kind::Bound(index) => (b'i', [*index, self.ty(term.ty())]),
             Kind::Var(name) => (b'v', [0, self.bytes(&**name).ty(term.ty())]),
-            Kind::Const(constant) => (b'c', [0, self.bytes(constant_digest(constant)).ty(term.ty())]),
+            Kind::Const(constant) => {
+                (b'c', [0, self.bytes(constant_digest(constant)).ty(term.ty())])
+            }
         };
         self.record(tag, &numbers);
         self.terms.insert(term.clone(), self.terms.len() as u32);

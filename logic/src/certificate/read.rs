@@ -12,6 +12,8 @@ pub struct Reader<'a> {
     pub cited: &'a dyn Fn(Space, &[u8]) -> Result<Entry>,
     /// The terms that the writer was promised that the reader has.
     pub given: &'a [Term],
+    /// Whether a block may have an axiom of its own, and not only through what it cites.
+    pub may_assume: bool,
 }
 
 #[derive(Default)]
@@ -165,6 +167,7 @@ impl Reader<'_> {
             I::Refl => theorems.push(Thm::refl(input.pick(terms)?)?),
             I::Assume => theorems.push(Thm::assume(input.pick(terms)?)?),
             I::Beta => theorems.push(Thm::beta(input.pick(terms)?)?),
+            I::Axiom if !self.may_assume => return Err(damaged("it has an axiom of its own")),
             I::Axiom => theorems.push(Thm::axiom(input.pick(terms)?)?),
             I::Sym => theorems.push(input.pick(theorems)?.sym()?),
             I::AbsThm => theorems.push(input.pick(theorems)?.abs(input.pick(terms)?)?),

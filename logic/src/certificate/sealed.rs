@@ -30,8 +30,14 @@ pub struct Sealed<'a> {
 
 impl<'a> Sealed<'a> {
     /// The certificate of `theorem`, whose steps were recorded, which meets `obligation`.
-    pub fn write(goal: Digest, origin: Digest, obligation: Obligation, theorem: &Thm) -> Result<Vec<u8>> {
-        let key = |entry: &Entry| Ok([&entry.digest()?[..KEY_LENGTH], entry.name().as_bytes()].concat());
+    pub fn write(
+        goal: Digest,
+        origin: Digest,
+        obligation: Obligation,
+        theorem: &Thm,
+    ) -> Result<Vec<u8>> {
+        let key =
+            |entry: &Entry| Ok([&entry.digest()?[..KEY_LENGTH], entry.name().as_bytes()].concat());
         let citable = Citable::within(obligation.env);
         let mut writer = Writer::new(&citable, &key);
         for (place, hypothesis) in obligation.hypotheses.iter().enumerate() {
@@ -41,7 +47,8 @@ impl<'a> Sealed<'a> {
         }
         writer.given(obligation.hypotheses.len(), obligation.claim);
         writer.put_theorem(theorem)?;
-        let body = [&goal[..], &origin, &lz4_flex::block::compress_prepend_size(&writer.finish())].concat();
+        let body = [&goal[..], &origin, &lz4_flex::block::compress_prepend_size(&writer.finish())]
+            .concat();
         Ok([MAGIC, &[VERSION], &checksum(&body), &body].concat())
     }
 
@@ -49,7 +56,11 @@ impl<'a> Sealed<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let cut_short = || error!("the certificate is cut short");
         let Some(rest) = bytes.strip_prefix(MAGIC) else {
-            return Err(if MAGIC.starts_with(bytes) { cut_short() } else { error!("this is not a certificate") });
+            return Err(if MAGIC.starts_with(bytes) {
+                cut_short()
+            } else {
+                error!("this is not a certificate")
+            });
         };
         let (&version, rest) = rest.split_first().ok_or_else(cut_short)?;
         if version != VERSION {
@@ -68,9 +79,12 @@ impl<'a> Sealed<'a> {
     pub fn replay(&self, Obligation { env, hypotheses, claim }: Obligation) -> Result<Thm> {
         let damaged = |cause| error!("the certificate is damaged: {cause}");
         let (size, data) = lz4_flex::block::uncompressed_size(self.compressed).map_err(damaged)?;
-        let block = lz4_flex::block::decompress(data, size.min(MAX_COMPRESSION * data.len())).map_err(damaged)?;
+        let block = lz4_flex::block::decompress(data, size.min(MAX_COMPRESSION * data.len()))
+            .map_err(damaged)?;
         let given = &[hypotheses, std::slice::from_ref(claim)].concat();
-        let theorem = Reader { cited: &|space, key| find(env, space, key), given }.theorem(&block)?;
+        let theorem =
+            Reader { cited: &|space, key| find(env, space, key), given, may_assume: false }
+                .theorem(&block)?;
         axioms::require_sequent(&theorem, hypotheses, claim)?;
         Ok(theorem)
     }
@@ -86,7 +100,11 @@ fn find(env: &Env, space: Space, key: &[u8]) -> Result<Entry> {
         fail!("the certificate is damaged: a citation is cut short");
     };
     let name = String::from_utf8_lossy(name);
-    let is_cited = |entry: &&Entry| entry.space() == space && entry.digest().is_ok_and(|own| own.starts_with(digest));
+    let is_cited = |entry: &&Entry| {
+        entry.space() == space && entry.digest().is_ok_and(|own| own.starts_with(digest))
+    };
     let found = env.get(space, &name).filter(is_cited).or_else(|| env.entries().rfind(is_cited));
-    found.cloned().ok_or_else(|| error!("the certificate rests on `{name}`, which has changed or is gone"))
+    found
+        .cloned()
+        .ok_or_else(|| error!("the certificate rests on `{name}`, which has changed or is gone"))
 }

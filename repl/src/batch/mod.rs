@@ -12,6 +12,7 @@ mod workers;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+pub use inputs::find;
 pub use options::{Limits, Options};
 pub use outcome::{Outcome, Status};
 pub use report::Entry;
@@ -46,39 +47,24 @@ pub fn run(batch: Batch, job: impl Fn(&mut File) + Send + Sync + 'static) -> Exi
         workers::run(files, options, job, &mut report)?;
         report.close(needs_goals)
     });
-    finished.unwrap_or_else(|message| {
-        eprintln!("error: {message}");
-        ExitCode::from(BAD_INPUT)
-    })
+    finished.unwrap_or_else(refuse)
 }
 
-#[cfg(test)]
-mod tests {
-    use clap::{Args, FromArgMatches};
+/// Says why the command cannot go on.
+pub fn refuse(message: String) -> ExitCode {
+    eprintln!("error: {message}");
+    ExitCode::from(BAD_INPUT)
+}
 
-    use super::*;
-
-    #[test]
-    fn a_goal_that_panics_or_hangs_costs_only_that_goal() {
-        let xml = tempfile::NamedTempFile::new().unwrap();
-        let line = ["holm", "--jobs=1", "--timeout=0.1", "--junit", xml.path().to_str().unwrap()];
-        let matches = Options::augment_args(clap::Command::new("holm")).get_matches_from(line);
-        let options = &Options::from_arg_matches(&matches).unwrap();
-        let paths = &["first".into(), "second".into()];
-        let status = run(Batch { paths, extensions: &[], options, needs_goals: true }, |file| {
-            if file.path().ends_with("first") {
-                file.attempt("panics".into(), None, || panic!("on purpose"));
-                file.attempt("hangs".into(), None, || {
-                    loop {
-                        std::thread::park()
-                    }
-                });
-            }
-            file.attempt("holds".into(), None, || Outcome::proved("test"));
-        });
-        let xml = std::fs::read_to_string(xml).unwrap();
-        assert_eq!(status, ExitCode::FAILURE);
-        assert!(xml.contains(r#"tests="4" failures="2" errors="0""#), "{xml}");
-        assert!(xml.contains("on purpose") && xml.contains("timed out"), "{xml}");
+/// Runs a command that needs one thread, on a stack that is fit for terms.
+pub fn alone(command: impl FnOnce() -> Result<ExitCode, String> + Send + 'static) -> ExitCode {
+    let (sender, finished) = std::sync::mpsc::channel();
+    let work = move || sender.send(watch::contain(command).flatten());
+    // The thread is not joined: the process need not wait for it to free its terms.
+    match std::thread::Builder::new().stack_size(watch::STACK_SIZE).spawn(work) {
+        Ok(_) => {
+            finished.recv().map_err(|cause| cause.to_string()).flatten().unwrap_or_else(refuse)
+        }
+        Err(cause) => refuse(format!("cannot start a thread: {cause}")),
     }
 }

@@ -48,9 +48,12 @@ pub struct Outcome {
     /// The unproved declarations that it rests on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sorries: Vec<String>,
-    /// Whether this is no verdict but a `message` for people, which is not counted.
+    /// What tactics had to say though they succeeded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    /// Whether this is no verdict and is not counted. Only its `remarks` are shown.
     #[serde(skip)]
-    pub is_remark: bool,
+    pub is_aside: bool,
     /// A diagnostic with source excerpts, which people see in place of the fields above.
     #[serde(skip)]
     pub rendered: Option<String>,

@@ -42,11 +42,12 @@ impl Report {
     }
 
     pub fn goal(&mut self, file: &Path, outcome: Outcome) -> Result<(), String> {
-        if let Some(remark) = outcome.message.as_ref().filter(|_| outcome.is_remark) {
-            return self.bar.suspend(|| match self.json {
+        if outcome.is_aside {
+            let say = |remark: &String| match self.json {
                 true => writeln!(io::stderr(), "{remark}").map_err(|error| error.to_string()),
                 false => print(remark),
-            });
+            };
+            return self.bar.suspend(|| outcome.remarks.iter().try_for_each(say));
         }
         let entry = Entry { file: file.display().to_string(), outcome };
         let text = match self.json {
@@ -130,6 +131,9 @@ fn describe(Entry { file, outcome }: &Entry) -> String {
     match &outcome.rendered {
         Some(rendered) => text += &format!("\n{}", rendered.trim_end()),
         None => details(outcome).lines().for_each(|line| text += &format!("\n        {line}")),
+    }
+    for line in outcome.remarks.iter().flat_map(|remark| remark.lines()) {
+        text += &format!("\n        {line}");
     }
     text
 }

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use super::report::Report;
 use super::watch::{self, Watch};
@@ -89,16 +90,21 @@ impl<'a> File<'a> {
         }
     }
 
-    /// Tells the user something, in its place among the verdicts.
-    pub fn remark(&mut self, text: String) {
-        self.report(Outcome { is_remark: true, ..Outcome::unknown(text) });
-    }
-
     /// Works on the next goal. If `work` panics, hangs or passes a limit, the verdict is unknown.
     pub fn attempt(&mut self, goal: String, line: Option<u32>, work: impl FnOnce() -> Outcome) {
+        self.attempt_within(self.pool.limits.timeout, goal, line, work);
+    }
+
+    /// [`File::attempt`] with another time limit.
+    pub fn attempt_within(
+        &mut self,
+        timeout: Duration,
+        goal: String,
+        line: Option<u32>,
+        work: impl FnOnce() -> Outcome,
+    ) {
         if let Some(position) = self.take()
-            && let Some(outcome) =
-                self.watch.guard((position, goal.clone(), line), self.pool.limits.timeout, work)
+            && let Some(outcome) = self.watch.guard((position, goal.clone(), line), timeout, work)
         {
             self.pool
                 .send(Event::Reached(position, Some(Outcome { goal, line, ..outcome }.into())));

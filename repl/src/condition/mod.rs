@@ -1,17 +1,17 @@
 //! The verdict on one verification condition, for `holm prove` and `holm smt` alike.
 
-mod store;
-
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use holm_formats::smtlib::Problem;
-use holm_logic::{Term, Thm};
+use holm_lang::store::{Label, Purpose, Store};
+use holm_logic::certificate::{Digester, Obligation};
+use holm_logic::{Term, Thm, connective, library};
 use holm_smt::{GaveUp, Reason};
 use holm_solvers::Selection;
 
-use crate::batch::{Options, Outcome};
+use crate::batch::{Limits, Options, Outcome};
 
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub struct Effort {
     /// The built-in prover's budget for each goal; a million steps take about 0.1 s
     /// [default: no limit but --timeout]
@@ -31,29 +31,63 @@ pub enum Evidence {
 pub struct Prover {
     solvers: Selection,
     effort: Effort,
-    certificates: Option<PathBuf>,
+    store: Option<Arc<Store>>,
 }
 
 impl Prover {
     pub fn new(options: &Options, effort: Effort) -> Prover {
-        Prover { solvers: options.limits.solvers(), effort, certificates: options.certs.clone() }
+        let store = options
+            .certs
+            .clone()
+            .map(|folder| Arc::new(Store::new(Some(folder), Purpose::Keep, false)));
+        Prover { store, ..Prover::searching(&options.limits, effort) }
+    }
+
+    /// A prover with no certificates.
+    pub fn searching(limits: &Limits, effort: Effort) -> Prover {
+        Prover { solvers: limits.solvers(), effort, store: None }
+    }
+
+    /// This prover with other certificates.
+    pub fn with_store(self, store: Arc<Store>) -> Prover {
+        Prover { store: Some(store), ..self }
     }
 
     /// The verdict, and what it rests on.
     pub fn decide(&self, problem: &Problem) -> (Outcome, Evidence) {
-        let folder = self.certificates.as_deref();
-        holm_logic::kernel::record_proofs(folder.is_some());
-        if let Some(theorem) = folder.and_then(|folder| store::load(folder, problem)) {
-            return (Outcome::proved("certificate"), Evidence::Refutation(theorem));
-        }
-        let (mut outcome, evidence) =
-            self.search(problem).unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None));
-        if let (Some(folder), Evidence::Refutation(theorem)) = (folder, &evidence)
-            && let Err(error) = store::save(folder, problem, theorem)
+        let verdict = match &self.store {
+            Some(store) => self.recall_or_search(store, problem),
+            None => self.search(problem),
+        };
+        verdict.unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None))
+    }
+
+    fn recall_or_search(
+        &self,
+        store: &Store,
+        problem: &Problem,
+    ) -> holm_logic::Result<(Outcome, Evidence)> {
+        let goal = Digester::default().terms(&problem.hypotheses).finish();
+        let label = Label { file: goal, goal, origin: Default::default() };
+        let (env, claim) = (&library::env(), &connective::falsity());
+        let obligation = Obligation { env, hypotheses: &problem.hypotheses, claim };
+        match store
+            .load(label, obligation)
+            .and_then(|theorem| problem.check(&theorem).map(|()| theorem))
         {
-            outcome.message = Some(format!("the certificate was not stored: {error}"));
+            Ok(theorem) => {
+                return Ok((Outcome::proved("certificate"), Evidence::Refutation(theorem)));
+            }
+            Err(error) if store.purpose() == Purpose::Verify => return Err(error),
+            Err(_) => {}
         }
-        (outcome, evidence)
+        let (mut outcome, evidence) = Store::record(|| self.search(problem))?;
+        if let Evidence::Refutation(theorem) = &evidence {
+            outcome.remarks.extend(
+                store.save(label, obligation, theorem).err().map(|error| error.to_string()),
+            );
+        }
+        Ok((outcome, evidence))
     }
 
     fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Evidence)> {

@@ -3,13 +3,13 @@
 mod theory;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc;
 use std::time::Duration;
 
+use holm_lang::store::write_atomically;
 use holm_logic::library::PREFIX;
 use holm_stdlib::{EXTENSION, Shelf};
 use theory::Checked;
@@ -156,12 +156,8 @@ fn store(folder: &Path, theory: &Theory, archive: &[u8]) -> Result<(), String> {
     if std::fs::read(&path).is_ok_and(|old| old == archive) {
         return Ok(());
     }
-    let write = || -> std::io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(archive)?;
-        Ok(file.persist(&path).map(drop)?)
-    };
-    write().map_err(|cause| format!("cannot write {}: {cause}", path.display()))
+    write_atomically(&path, archive)
+        .map_err(|cause| format!("cannot write {}: {cause}", path.display()))
 }
 
 fn remove_orphans(folder: &Path, theories: &BTreeMap<String, Theory>) -> Result<(), String> {

@@ -15,4 +15,4 @@ pub use goal::{Case, Goal, Hypothesis};
 pub use marks::mark_rule;
 pub use progress::Progress;
 pub use state::ProofState;
-pub use tactic::{Context, Registry, Settings, Tactic};
+pub use tactic::{Context, Memory, Registry, Settings, Tactic};

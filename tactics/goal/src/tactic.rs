@@ -66,12 +66,34 @@ pub struct Context<'a> {
     pub declaration: &'a str,
     /// What tactics have to tell the user though they succeed, such as a shorter proof.
     pub remarks: RefCell<Vec<Error>>,
+    /// Where [`Context::prove`] looks first.
+    pub memory: Option<&'a dyn Memory>,
+}
+
+/// Proofs from earlier runs.
+pub trait Memory {
+    /// The stored theorem of `goal`, or else that of `search`, which is then stored.
+    fn prove(
+        &self,
+        context: &Context,
+        goal: &Goal,
+        search: &mut dyn FnMut() -> Result<Thm>,
+    ) -> Result<Thm>;
 }
 
 impl<'a> Context<'a> {
     /// A context with no remarks yet.
     pub fn new(env: &'a Env, settings: &'a Settings, declaration: &'a str) -> Self {
-        Self { env, settings, declaration, remarks: RefCell::default() }
+        Self { env, settings, declaration, remarks: RefCell::default(), memory: None }
+    }
+
+    /// The theorem of `goal`, from a certificate or else from `search`. A definition proves its
+    /// side conditions through this, so that it can be verified with no tactic.
+    pub fn prove(&self, goal: &Goal, mut search: impl FnMut() -> Result<Thm>) -> Result<Thm> {
+        match self.memory {
+            Some(memory) => memory.prove(self, goal, &mut search),
+            None => search(),
+        }
     }
 
     /// Runs the registry's tactic `name`.

@@ -1,0 +1,126 @@
+//! `holm export`: writes proofs as an OpenTheory article that stands on HOL's axioms alone.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use holm_formats::opentheory;
+use holm_formats::sexp::Reader;
+use holm_formats::smtlib::{Request, Script};
+use holm_lang::document::{Document, Importer, SourceFile, When};
+use holm_lang::store::write_atomically;
+use holm_logic::{Entry, Env, Space, Thm, axioms, interrupt, kernel, library};
+
+use crate::batch::{self, Limits};
+use crate::condition::{Effort, Evidence, Prover};
+use crate::{check, render};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A `.holm` file, an SMT-LIB file, a theory of the library such as `Std.Nat`, or `Std` for all
+    #[arg(value_name = "FILE")]
+    source: PathBuf,
+    /// The article to write
+    #[arg(long, short, value_name = "OUT.art")]
+    output: PathBuf,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(arguments: Arguments) -> ExitCode {
+    batch::alone(move || export(&arguments).map_err(|error| error.to_string()))
+}
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn export(Arguments { source, output, limits }: &Arguments) -> Result<ExitCode> {
+    // Before anything is proved, since the article holds every step down to the axioms.
+    kernel::record_proofs(true);
+    holm_stdlib::load()?;
+    let name = source.display().to_string();
+    let is_library = name == "Std" || name.starts_with(library::PREFIX);
+    let theorems = match source.extension() {
+        _ if is_library && !source.is_file() => {
+            facts(&library::env(), |entry| name == "Std" || **entry.module() == name)?
+        }
+        Some(extension) if extension == check::EXTENSION => proof_file(source, limits)?,
+        _ => conditions(source, limits)?,
+    };
+    let (theorems, failures): (Vec<_>, Vec<_>) =
+        theorems.into_iter().partition(|theorem| theorem.is_ok());
+    if !failures.is_empty() {
+        failures
+            .into_iter()
+            .filter_map(|failure| failure.err())
+            .for_each(|reason| eprintln!("{reason}"));
+        eprintln!("nothing was exported");
+        return Ok(ExitCode::FAILURE);
+    }
+    let theorems: Vec<_> = theorems.into_iter().flatten().collect();
+    if theorems.is_empty() {
+        return Err(format!("{name} holds no theorem").into());
+    }
+    write_atomically(output, opentheory::write(&theorems)?.as_bytes())
+        .map_err(|cause| format!("cannot write {}: {cause}", output.display()))?;
+    eprintln!("exported {} theorems", theorems.len());
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A theorem, or why it cannot be exported.
+type Candidate = std::result::Result<Thm, String>;
+
+fn facts(env: &Env, is_wanted: impl Fn(&Entry) -> bool) -> Result<Vec<Candidate>> {
+    let entries = env
+        .entries()
+        .filter(|entry| entry.space() == Space::Fact && !entry.is_hidden() && is_wanted(entry));
+    let candidate = |entry: &Entry| {
+        let theorem = entry.fact()?.closed()?;
+        let is_pure = axioms::require_proved(&theorem, &[], theorem.concl());
+        Ok(is_pure.map(|()| theorem).map_err(|error| format!("`{}`: {error}", entry.name())))
+    };
+    entries.map(candidate).collect()
+}
+
+fn proof_file(path: &Path, limits: &Limits) -> Result<Vec<Candidate>> {
+    let source = SourceFile::read(path)
+        .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+    let mut document = Document::new(path, &Importer::new(check::settings(limits)));
+    let reports = document.run_file(&source, When::Now);
+    let errors: Vec<_> = reports
+        .iter()
+        .filter_map(|report| Some(Err(render::error(&source, &report.error()?))))
+        .collect();
+    if !errors.is_empty() {
+        return Ok(errors);
+    }
+    facts(document.env(), |entry| entry.module() == document.env().module())
+}
+
+/// For each goal, the theorem that the assertions which it needs are contradictory.
+fn conditions(path: &Path, limits: &Limits) -> Result<Vec<Candidate>> {
+    let text =
+        std::fs::read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+    let (mut reader, mut script, mut theorems) =
+        (Reader::new(&text[..]), Script::default(), Vec::new());
+    let prover = Prover::searching(limits, Effort::default());
+    while let Some(command) = reader.read()? {
+        match script.run(&command)? {
+            Request::Exit => break,
+            Request::Check(query) => {
+                let problem = script.problem(&query)?;
+                theorems.push(
+                    match interrupt::with_timeout(Some(limits.timeout), || prover.decide(&problem))
+                    {
+                        (_, Evidence::Refutation(theorem)) => Ok(theorem),
+                        (outcome, _) => Err(format!(
+                            "the goal on line {} is not proved: {}",
+                            query.place.line,
+                            outcome.message.unwrap_or_default()
+                        )),
+                    },
+                );
+            }
+            _ => {}
+        }
+    }
+    Ok(theorems)
+}

@@ -1,0 +1,4 @@
+//! The commands for OpenTheory articles.
+
+pub mod export;
+pub mod import;

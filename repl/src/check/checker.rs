@@ -1,0 +1,156 @@
+//! Checks one proof file, as a job of a batch.
+//!
+//! Several workers may share a file. Each reads all of it, and proves the theorems that it comes to
+//! first. It gets another's theorem, if it needs that, from the other's certificate.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use holm_goal::Settings;
+use holm_lang::document::{Document, Importer, Report, SourceFile, Verdict, When};
+use holm_lang::store::Store;
+use holm_syntax::ast::{Declaration, DeclarationKind};
+
+use crate::batch::{File, Outcome, Status};
+use crate::library::Theory;
+use crate::render;
+
+pub struct Checker {
+    settings: Settings,
+    store: Arc<Store>,
+    lists_axioms: bool,
+    imported: Mutex<BTreeSet<PathBuf>>,
+}
+
+/// A source of holm's own library is checked against its imports, not against itself.
+fn is_theory(path: &Path) -> bool {
+    path.canonicalize()
+        .is_ok_and(|path| path.parent().is_some_and(|folder| folder.ends_with("stdlib/theories")))
+}
+
+fn is_theorem(declaration: &Declaration) -> bool {
+    matches!(declaration.kind, DeclarationKind::Theorem(..))
+}
+
+impl Checker {
+    pub fn new(settings: Settings, store: Arc<Store>, lists_axioms: bool) -> Self {
+        Self { settings, store, lists_axioms, imported: Mutex::default() }
+    }
+
+    /// The files that those checked so far import.
+    pub fn imported(&self) -> BTreeSet<PathBuf> {
+        self.imported.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn check(&self, file: &mut File) {
+        let checked =
+            if is_theory(file.path()) { self.check_theory(file) } else { self.check_file(file) };
+        if let Err(message) = checked {
+            file.report(Outcome { goal: "input".into(), ..Outcome::error(message) });
+        }
+    }
+
+    fn check_theory(&self, file: &mut File) -> Result<(), String> {
+        let shelf = holm_stdlib::shelf().map_err(|error| error.to_string())?;
+        let theory = Theory::read(file.path())?;
+        for (report, seconds) in theory.check(shelf, self.settings.timeout)?.reports {
+            file.report(Outcome { seconds, ..self.outcome(&theory.file, &report) });
+        }
+        Ok(())
+    }
+
+    fn check_file(&self, file: &mut File) -> Result<(), String> {
+        let source =
+            SourceFile::read(file.path()).map_err(|cause| format!("cannot read: {cause}"))?;
+        let declarations = holm_syntax::parse(source.text());
+        if declarations.iter().filter(|declaration| is_theorem(declaration)).nth(1).is_some() {
+            file.share();
+        }
+        let importer = Importer::with_store(self.settings.clone(), Some(self.store.clone()));
+        let mut document = Document::new(file.path(), &importer);
+        for declaration in &declarations {
+            if is_theorem(declaration) {
+                self.check_theorem(file, &source, &mut document, declaration);
+            } else {
+                let started = Instant::now();
+                let report = document.run_in(&source, declaration, When::Now);
+                self.imported
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .extend(importer.files());
+                file.report(Outcome {
+                    seconds: started.elapsed().as_secs_f64(),
+                    ..self.outcome(&source, &report)
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn check_theorem(
+        &self,
+        file: &mut File,
+        source: &SourceFile,
+        document: &mut Document,
+        theorem: &Declaration,
+    ) {
+        let Report { name, line, .. } = Report::new(theorem, source.line_of(theorem));
+        let mut is_declared = false;
+        // The document keeps the time, since it stops the clock while it proves what this uses.
+        file.attempt_within(Duration::MAX, name, Some(line), || {
+            let report = document.run_in(source, theorem, When::Now);
+            is_declared = true;
+            self.outcome(source, &report)
+        });
+        if !is_declared {
+            document.run_in(source, theorem, When::OnDemand);
+        }
+    }
+
+    /// A theorem gets a verdict. Another declaration gets one only if something is wrong with it.
+    fn outcome(&self, source: &SourceFile, report: &Report) -> Outcome {
+        let is_aside = !report.is_theorem && report.verdict.is_proved();
+        let place = if is_aside {
+            format!("{}:{}: ", source.path().display(), report.line)
+        } else {
+            String::new()
+        };
+        let mut remarks: Vec<_> =
+            report.remarks.iter().map(|remark| place.clone() + &render::plain(remark)).collect();
+        let verdict = verdict(source, report);
+        if self.lists_axioms
+            && report.is_theorem
+            && matches!(report.verdict, Verdict::Accepted { .. })
+        {
+            remarks
+                .extend(verdict.axioms.iter().map(|name| format!("rests on the axiom `{name}`")));
+            remarks
+                .extend(verdict.sorries.iter().map(|name| format!("rests on `sorry` in `{name}`")));
+            let is_pure = verdict.axioms.is_empty() && verdict.sorries.is_empty();
+            remarks.extend(is_pure.then(|| "rests on HOL's three axioms alone".into()));
+        }
+        Outcome { goal: report.name.clone(), line: Some(report.line), remarks, is_aside, ..verdict }
+    }
+}
+
+fn verdict(source: &SourceFile, report: &Report) -> Outcome {
+    let failure = |status, error| Outcome {
+        status,
+        rendered: Some(render::error(source, error)),
+        ..Outcome::unknown(render::plain(error))
+    };
+    match &report.verdict {
+        Verdict::IllFormed(error) => failure(Status::Error, error),
+        Verdict::Failed(error) => failure(Status::Unknown, error),
+        Verdict::Accepted { axioms, gaps } => {
+            let verdict = match gaps.is_empty() {
+                true => Outcome::proved(if report.is_replayed { "certificate" } else { "script" }),
+                false if gaps.contains(&report.name) => Outcome::unknown("it uses `sorry`"),
+                false => Outcome::unknown(format!("it rests on unproved `{}`", gaps.join("`, `"))),
+            };
+            Outcome { axioms: axioms.clone(), sorries: gaps.clone(), ..verdict }
+        }
+    }
+}
