@@ -68,7 +68,16 @@ impl Document {
         let mut env = library::env();
         env.enter_module(module);
         let (folder, marks) = Default::default();
-        Self { env, folder, importer, is_theory: false, section: None, marks, stored: None, when: When::Now }
+        Self {
+            env,
+            folder,
+            importer,
+            is_theory: false,
+            section: None,
+            marks,
+            stored: None,
+            when: When::Now,
+        }
     }
 
     /// The names in scope.

@@ -145,10 +145,15 @@ impl Document {
         let assumptions = fact.thm().and_then(|theorem| instance.of(&theorem)).map_err(blame)?;
         let claims = assumptions.concl().strip_imp().0;
         let goal = Goal::new(&[], connective::conjunction(&claims).map_err(blame)?);
-        let context = self.context(&name.text);
+        let proofs = self.proofs(&name.text);
+        let context = proofs.context();
         let mut proved = match proof {
             _ if claims.is_empty() => Thm::truth(),
-            Some(proof) => script::prove(&context, goal, proof)?,
+            Some(proof) => {
+                proofs
+                    .prove(&context, &goal, || script::prove(&context, goal.clone(), proof), blame)?
+                    .0
+            }
             None => {
                 let error = Diagnostic::new(name.span, "the section's assumptions need a proof");
                 let goal = Some(crate::print::Printer::new(&env).goal(&goal));

@@ -55,6 +55,14 @@ impl Stated {
         proofs.prove(context, &self.goal(), || script::prove(context, self.goal(), proof), blame)
     }
 
+    /// The theorem of the claim, given that of the goal.
+    fn discharged(&self, theorem: &Thm) -> holm_logic::Result<Thm> {
+        self.goal
+            .claims()
+            .iter()
+            .try_rfold(theorem.clone(), |theorem, claim| theorem.discharge(claim))
+    }
+
     fn fact(&self, theorem: &Thm) -> holm_logic::Result<Fact> {
         axioms::require_sequent(theorem, &[], &self.claim)?;
         // The proof may have renamed bound variables.
@@ -92,20 +100,21 @@ impl Document {
 
     /// Adds a stated theorem, given the kernel's theorem of its goal.
     pub fn accept(&mut self, stated: &Stated, theorem: &Thm) -> Result<Verdict> {
-        let discharge = |theorem: Thm, claim| theorem.discharge(claim);
-        let claims = stated.goal.claims();
-        let theorem = claims.iter().try_rfold(theorem.clone(), discharge);
-        self.add(stated, &theorem.map_err(|error| self.blame(stated, &error))?)
+        self.add(stated, &stated.discharged(theorem).map_err(|error| self.blame(stated, &error))?)
     }
 
     /// Adds a stated theorem, given the kernel's theorem of exactly its claim.
     fn add(&mut self, stated: &Stated, theorem: &Thm) -> Result<Verdict> {
-        let start = self.env.length();
         let fact = stated.fact(theorem).map_err(|error| self.blame(stated, &error))?;
+        self.declare_fact(stated, fact);
+        Ok(Verdict::of_theorems([theorem.clone()]))
+    }
+
+    fn declare_fact(&mut self, stated: &Stated, fact: Fact) {
+        let start = self.env.length();
         let entry = self.env.declare(stated.name(), Item::Fact(fact));
         attribute::apply(&mut self.env, &stated.attributes, &entry);
         self.enrol(start, stated.goal.hypotheses.len());
-        Ok(Verdict::of_theorems([theorem.clone()]))
     }
 
     /// Adds a stated theorem with no proof, which marks all that uses it.
@@ -131,20 +140,18 @@ impl Document {
         self.add(&stated, &theorem).map(drop)
     }
 
-    fn defer(&mut self, stated: Stated, proofs: Proofs, proof: Option<ast::Tactic>) {
-        proofs.want(&stated.goal());
-        let (name, attributes) = (stated.name.clone(), stated.attributes.clone());
+    fn defer(&mut self, stated: &Stated, proofs: Proofs, proof: Option<ast::Tactic>) {
+        proofs.want(&stated.goal);
+        let own = stated.clone();
         let fact = Fact::lazy(stated.parameters.clone(), stated.claim.clone(), move || {
-            let prove = || stated.prove(&proofs, &proofs.context(), proof.as_ref());
-            match interrupt::apart(proofs.settings.timeout, prove) {
-                Ok((theorem, _)) => stated.fact(&theorem),
-                Err(_) => interrupt::check_now()
-                    .and_then(|()| stated.fact(&stated.assumed(axioms::sorry)?)),
-            }?
-            .thm()
+            let prove = || own.prove(&proofs, &proofs.context(), proof.as_ref());
+            let theorem = match interrupt::apart(proofs.settings.timeout, prove) {
+                Ok((theorem, _)) => own.discharged(&theorem)?,
+                Err(_) => interrupt::check_now().and_then(|()| own.assumed(axioms::sorry))?,
+            };
+            own.fact(&theorem)?.thm()
         });
-        let entry = self.env.declare(&name.text, Item::Fact(fact));
-        attribute::apply(&mut self.env, &attributes, &entry);
+        self.declare_fact(stated, fact);
     }
 
     pub(super) fn theorem(
@@ -157,7 +164,7 @@ impl Document {
         let stated = self.state(declaration, statement)?;
         let proofs = self.proofs(stated.name());
         if self.when == When::OnDemand {
-            self.defer(stated, proofs, proof.cloned());
+            self.defer(&stated, proofs, proof.cloned());
             return Ok(());
         }
         let context = proofs.context();

@@ -107,7 +107,7 @@ impl Session {
         self.set_proof_aside();
         let home = self.state.document.folder().to_owned();
         self.state.document.set_folder(folder_of(file.path()));
-        let reports = self.state.document.run_file(file);
+        let reports = self.state.document.run_file(file, holm_lang::document::When::Now);
         self.state.document.set_folder(home);
         if interrupt::handle().stopped().is_some() {
             self.state = self.earlier.pop().unwrap_or_else(|| self.state.clone());
