@@ -12,7 +12,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for file in fs::read_dir(folder)? {
         let path = file?.path();
         if path.extension().is_some_and(|extension| extension == "cert") {
-            embeddings.push(format!("include_bytes!({path:?}),"));
+            let name = format!("/certificates/{}", path.file_name().unwrap_or_default().display());
+            embeddings
+                .push(format!(r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), {name:?})),"#));
         }
     }
     embeddings.sort();
