@@ -8,6 +8,6 @@ pub fn registry() -> Registry {
         .with(&holm_basic::tactics())
         .with(holm_define::TACTICS)
         .with(&holm_rewrite::tactics())
-        .with(&[holm_arith::RING])
+        .with(&[holm_bitvec::RING, holm_bitvec::BV_DECIDE])
         .with(&[holm_smt::ARITH, holm_solvers::SMT])
 }

@@ -18,7 +18,7 @@ lemmas! {
 pub const RING: Tactic = Tactic {
     name: "ring",
     syntax: "ring",
-    help: "Proves an equation whose sides are the same polynomial over `nat`, `int` or `real`. \
+    help: "Proves an equation whose sides are the same polynomial over `nat`, `int`, `real` or words. \
            It sees through casts, truncated subtraction and division by a numeral, and also \
            normalises the arguments of other functions. It uses no hypothesis; `arith` does.",
     example: "theorem square (a b : int) : (a + b) ^ 2 = a ^ 2 + 2 * a * b + b ^ 2 by ring",

@@ -79,6 +79,9 @@ pub(crate) const TACTICS: &[Tactic] = &[
 /// `⊢ claim = true` or `false`, if it compares numerals or equates different constructors.
 pub fn decide_atom(env: &Env, claim: &Term) -> Result<Change> {
     // Early in the library, the lemmas that these need do not exist yet.
+    if let Some(value) = Error::attempt(holm_bitvec::evaluate(claim))?.flatten() {
+        return Ok(Some(value));
+    }
     match Error::attempt(holm_arith::evaluate(claim))?.flatten() {
         None => Ok(Error::attempt(holm_data::distinguish(env, claim))?.flatten()),
         value => Ok(value),

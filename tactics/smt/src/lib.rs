@@ -3,6 +3,7 @@
 //! The search makes a trace and no proof. Only the steps that a refutation uses become theorems.
 
 mod background;
+mod circuits;
 mod egraph;
 mod monomorph;
 mod prover;

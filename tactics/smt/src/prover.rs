@@ -85,6 +85,12 @@ pub fn refute(assertions: &[Term], options: &Options) -> Result<Outcome> {
                     break;
                 }
                 searches.push((Search::new(assertions, options, strategy)?, false));
+                if number == 0
+                    && searches[0].0.words.occur
+                    && let Some(outcome) = crate::circuits::attempt(assertions, options)?
+                {
+                    return Ok(outcome);
+                }
             }
             loop {
                 let (search, saturated) = &mut searches[number];

@@ -27,7 +27,7 @@ const PARTNER_LIMIT: usize = 8;
 #[derive(Default)]
 pub struct Combination {
     /// Lemmas that arithmetic gives only once, so that every branch must hold them.
-    lasting: Vec<ClauseId>,
+    pub lasting: Vec<ClauseId>,
     held: usize,
     held_before: Vec<usize>,
     streak: u32,
@@ -59,7 +59,10 @@ impl Search<'_> {
         self.combination.streak += 1;
         if waiting.is_none() || self.combination.streak <= PATIENCE {
             let thorough = waiting.is_none_or(|cost| cost >= THOROUGH_COST);
-            if self.finish_arithmetic()? || self.compare_numbers(thorough)? {
+            if self.finish_arithmetic()?
+                || self.finish_words()?
+                || self.compare_numbers(thorough)?
+            {
                 return Ok(true);
             }
         }
@@ -120,13 +123,16 @@ impl Search<'_> {
     fn compare_numbers(&mut self, thorough: bool) -> Result<bool> {
         let (egraph, index) = (&self.theories.egraph, &self.matcher.index);
         self.steps += index.nodes().len() as u64 / 2;
+        let word = |node| self.words.values.get(self.formulas.term(node));
         let mut by_value = FxHashMap::default();
         let mut delegates = FxHashMap::default();
         let mut coincidences = Vec::new();
         for &node in index.nodes() {
-            let Some(number) = self.formulas.subterm(node).number else { continue };
-            let value = (index.sort(node), self.theories.arithmetic.value(number));
-            let first = *by_value.entry(value).or_insert(node);
+            let value = match (self.formulas.subterm(node).number, word(node)) {
+                (None, None) => continue,
+                (number, word) => (number.map(|id| self.theories.arithmetic.value(id)), word),
+            };
+            let first = *by_value.entry((index.sort(node), value)).or_insert(node);
             if egraph.root(first) != egraph.root(node)
                 && delegates.insert(egraph.root(node), egraph.root(first)).is_none()
             {
@@ -143,7 +149,10 @@ impl Search<'_> {
             let args = egraph.args(node);
             if self.formulas.subterm(node).role == Role::Arithmetic
                 || egraph.symbol(node) == EQUALS
-                || !args.iter().any(|&arg| self.formulas.subterm(arg).is_numeric)
+                || !args
+                    .iter()
+                    .any(|&arg| self.formulas.subterm(arg).is_numeric || word(arg).is_some())
+                || self.words.occur && holm_bitvec::Theory::interprets(self.formulas.term(node))
             {
                 continue;
             }

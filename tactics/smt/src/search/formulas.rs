@@ -260,6 +260,7 @@ impl Search<'_> {
         role: Role,
     ) -> Result<NodeId> {
         self.steps += 8;
+        self.words.occur |= holm_bitvec::is_word(term.ty());
         let node = self.theories.egraph.add(symbol, args);
         self.matcher.add_node(self.signature.sort(term.ty()));
         self.formulas.nodes.insert(term.clone(), node);

@@ -24,7 +24,7 @@ lemmas! {
 }
 
 impl Search<'_> {
-    fn lemma(&mut self, theorem: Thm) -> Result<(ClauseId, Lit)> {
+    pub(super) fn lemma(&mut self, theorem: Thm) -> Result<(ClauseId, Lit)> {
         let lit = self.literal(theorem.concl())?;
         Ok((self.sat.add(&[lit], Step::Lemma { theorem, lit }), lit))
     }

@@ -12,6 +12,7 @@ mod relevancy;
 mod report;
 mod theories;
 mod triggers;
+mod words;
 
 use holm_logic::{Result, Term, interrupt};
 
@@ -44,6 +45,7 @@ pub struct Search<'a> {
     pub sat: Sat,
     pub theories: Theories,
     pub formulas: Formulas,
+    pub words: words::Words,
     options: &'a Options<'a>,
     strategy: Strategy,
     signature: Signature,
@@ -68,6 +70,7 @@ impl<'a> Search<'a> {
             sat: Sat::new(),
             theories: Theories::default(),
             formulas: Formulas::default(),
+            words: words::Words::default(),
             options,
             strategy,
             signature: match options.higher_order {

@@ -27,7 +27,7 @@ impl Search<'_> {
         Ok(GaveUp { reason, steps, instances, assignment, values })
     }
 
-    fn assignment(&self) -> Vec<(Term, bool)> {
+    pub(super) fn assignment(&self) -> Vec<(Term, bool)> {
         let relevant = |&&lit: &&_| !self.relevancy.enabled || self.relevancy.is_relevant(lit);
         let atoms = self.sat.trail().iter().filter(relevant).filter_map(|lit| {
             let formula = self.formulas.get(lit.var());

@@ -1,0 +1,242 @@
+//! Refuting facts: from their circuit to clauses, to the search, and back to a theorem.
+
+use dashu_int::UBig;
+use holm_logic::prelude::*;
+
+use crate::blast::Blaster;
+use crate::circuit::{Assignment, Circuit, Gate, Lit};
+use crate::gates::Gates;
+use crate::resolution;
+use crate::sat::{self, Answer, Source, Trace};
+use crate::vocabulary::width;
+
+/// The cases of a disjunction get searches of their own if they have this many gates on average.
+const CASE_GATES: usize = 150;
+
+/// What became of some facts.
+pub enum Outcome {
+    /// `false`, from the hypotheses of those facts that it needs.
+    Refuted(Thm),
+    /// They hold in this model, in which whatever is not an operator of words has any value.
+    Satisfied(Model),
+    /// The search ran out of steps.
+    OutOfSteps,
+}
+
+/// Values for the words and atoms that a [`Solver`] has met.
+#[derive(Default)]
+pub struct Model(Assignment);
+
+/// Decides formulas on words of fixed widths. It keeps their circuits from call to call.
+#[derive(Default)]
+pub struct Solver {
+    blaster: Blaster,
+    /// The last model, which often satisfies the next facts too.
+    last: Assignment,
+}
+
+/// A fact that is not a conjunction, and the clause that it stands for.
+#[derive(Clone)]
+struct Root {
+    theorem: Thm,
+    lit: Lit,
+    clause: Vec<Lit>,
+}
+
+impl Solver {
+    /// A solver for which the equations among `facts` define words, which saves gates and search.
+    /// Its theorems may rest on those facts.
+    pub fn assuming(facts: &[Thm]) -> Result<Self> {
+        let mut solver = Self::default();
+        facts.iter().try_for_each(|fact| solver.blaster.assume(fact))?;
+        Ok(solver)
+    }
+
+    /// Builds the circuit of `facts`, after which [`Solver::unknowns`] knows of them.
+    pub fn prepare(&mut self, facts: &[Thm]) -> Result<()> {
+        facts.iter().for_each(|fact| self.blaster.count_uses(fact.concl()));
+        facts.iter().try_for_each(|fact| self.blaster.blast(fact.concl()).map(drop))
+    }
+
+    /// Tries to refute `facts`, and takes the work from `steps`.
+    pub fn refute(&mut self, facts: &[Thm], steps: &mut u64) -> Result<Outcome> {
+        self.prepare(facts)?;
+        let mut roots = Vec::new();
+        for fact in facts {
+            let theorem = fact.convert(|claim| self.blaster.blast(claim))?;
+            add_roots(&self.blaster.gates, theorem, &mut roots)?;
+        }
+        self.blaster.gates.circuit().simulate(&mut self.last);
+        if roots.iter().all(|root| self.last.holds(root.lit)) {
+            return Ok(Outcome::Satisfied(Model(self.last.clone())));
+        }
+        let mut outcome = refute_by_cases(&mut self.blaster.gates, roots, steps)?;
+        if let Outcome::Satisfied(Model(assignment)) = &mut outcome {
+            self.blaster.gates.circuit().simulate(assignment);
+            self.last = assignment.clone();
+        }
+        Ok(outcome)
+    }
+
+    /// The value of a word of fixed width in `model`.
+    pub fn value(&mut self, word: &Term, model: &mut Model) -> Result<UBig> {
+        let (bits, mut value) = (self.blaster.bits(word)?, UBig::ZERO);
+        if model.0.0.len() < self.blaster.gates.circuit().size() {
+            self.blaster.gates.circuit().simulate(&mut model.0);
+        }
+        let ones = bits.into_iter().enumerate().filter(|&(_, bit)| model.0.holds(bit));
+        ones.for_each(|(place, _)| value.set_bit(place));
+        Ok(value)
+    }
+
+    /// The unknowns and the variables of `claims`, in their order there, with their values as text.
+    pub fn describe(&mut self, claims: &[Term], model: &mut Model) -> Result<Vec<(Term, String)>> {
+        let unknowns: Set<Term> = self.unknowns().iter().cloned().collect();
+        let is_shown = |term: &&Term| {
+            let has_value = term.ty().is_bool() || width(term.ty()).is_some();
+            has_value && (term.as_var().is_some() || unknowns.contains(term))
+        };
+        let (all, mut values) = (connective::conjunction(claims)?, Vec::new());
+        for term in all.subterms().filter(is_shown) {
+            let text = match width(term.ty()) {
+                None => self
+                    .blaster
+                    .gates
+                    .literal(term)
+                    .is_some_and(|lit| model.0.holds(lit))
+                    .to_string(),
+                Some(width) => match self.value(term, model)? {
+                    value if value < UBig::from(10u8) => value.to_string(),
+                    value => format!("{value} (0x{value:0digits$x})", digits = width.div_ceil(4)),
+                },
+            };
+            values.push((term.clone(), text));
+        }
+        Ok(values)
+    }
+
+    pub(crate) fn blaster(&mut self) -> &mut Blaster {
+        &mut self.blaster
+    }
+
+    /// The words and atoms met so far whose insides mean nothing to the solver.
+    pub fn unknowns(&self) -> &[Term] {
+        &self.blaster.unknowns
+    }
+}
+
+/// Adds the conjuncts of `theorem`, which proves the formula of a literal.
+fn add_roots(gates: &Gates, theorem: Thm, roots: &mut Vec<Root>) -> Result<()> {
+    let (mut pending, mut seen) = (vec![theorem], Set::default());
+    while let Some(theorem) = pending.pop() {
+        let lit = gates.require_literal(theorem.concl())?;
+        match gates.circuit().gate(lit.node()) {
+            _ if lit == Lit::TRUE || !seen.insert(lit) => {}
+            Gate::And(_) if !lit.is_negated() => {
+                pending.extend([theorem.right()?, theorem.left()?])
+            }
+            _ => {
+                let mut clause = Vec::new();
+                add_disjuncts(gates.circuit(), lit, true, &mut clause);
+                clause.sort_unstable();
+                clause.dedup();
+                roots.push(Root { theorem, lit, clause });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A disjunction that other gates read stays one literal, or clauses could grow quadratically.
+fn add_disjuncts(circuit: &Circuit, lit: Lit, is_root: bool, clause: &mut Vec<Lit>) {
+    match circuit.gate(lit.node()) {
+        Gate::And(parts) if lit.is_negated() && (is_root || !circuit.is_shared(lit)) => {
+            parts.into_iter().for_each(|part| add_disjuncts(circuit, !part, false, clause));
+        }
+        _ => clause.push(lit),
+    }
+}
+
+impl Root {
+    /// Derives `false` from `theorem`, a proof of this fact, and the negations of its disjuncts.
+    fn conflict(&self, gates: &mut Gates, theorem: &Thm) -> Result<Thm> {
+        let denial = self.deny(gates, self.lit)?;
+        if self.lit.is_negated() { theorem.contradict(&denial) } else { denial.contradict(theorem) }
+    }
+
+    fn deny(&self, gates: &mut Gates, lit: Lit) -> Result<Thm> {
+        match gates.circuit().gate(lit.node()) {
+            Gate::And([a, b]) if self.clause.binary_search(&lit).is_err() => {
+                self.deny(gates, !a)?.and(&self.deny(gates, !b)?)
+            }
+            _ => Ok(Thm::assume(&gates.formula(!lit)?)?),
+        }
+    }
+}
+
+/// Whether the cases of the last root share so little that they are best searched one by one.
+fn splits_well(circuit: &Circuit, roots: &[Root]) -> bool {
+    let Some((last, others)) = roots.split_last() else { return false };
+    let common = || others.iter().map(|root| root.lit);
+    let whole = circuit.cone(common().chain([last.lit])).len();
+    let mut left = whole + whole / 2;
+    let mut fits = |&case: &Lit| {
+        left = left.saturating_sub(circuit.cone(common().chain([case])).len());
+        left > 0
+    };
+    (2..=whole / CASE_GATES).contains(&last.clause.len()) && last.clause.iter().all(&mut fits)
+}
+
+fn refute_by_cases(gates: &mut Gates, mut roots: Vec<Root>, steps: &mut u64) -> Result<Outcome> {
+    if let Some(root) = roots.iter().find(|root| root.lit == Lit::FALSE) {
+        return Ok(Outcome::Refuted(root.theorem.clone()));
+    }
+    let splits = splits_well(gates.circuit(), &roots);
+    let Some(disjunction) = roots.pop_if(|_| splits) else {
+        let clauses: Vec<_> = roots.iter().map(|root| root.clause.clone()).collect();
+        let answer = sat::solve(gates.circuit(), &clauses, steps)?;
+        return Ok(match answer {
+            Answer::Unsatisfiable(trace) => Outcome::Refuted(replay(gates, &roots, &trace)?),
+            Answer::Satisfiable(assignment) => Outcome::Satisfied(Model(assignment)),
+            Answer::OutOfSteps => Outcome::OutOfSteps,
+        });
+    };
+    let mut theorem = disjunction.conflict(gates, &disjunction.theorem)?;
+    for &case in &disjunction.clause {
+        let (formula, mut roots) = (gates.formula(case)?, roots.clone());
+        add_roots(gates, Thm::assume(&formula)?, &mut roots)?;
+        match refute_by_cases(gates, roots, steps)? {
+            Outcome::Refuted(conflict) => {
+                let denial = gates.denial(!case)?.eq_mp(&conflict.refutes(&formula)?)?;
+                theorem = theorem.prove_hyp(&denial);
+            }
+            other => return Ok(other),
+        }
+    }
+    Ok(Outcome::Refuted(theorem))
+}
+
+/// The roots that the refutation uses are assumed as one conjunction, to keep clauses short.
+fn replay(gates: &mut Gates, roots: &[Root], trace: &Trace) -> Result<Thm> {
+    let uses = trace.uses();
+    let given = |(number, &count): (usize, &u32)| match trace.clause(number as u32).0 {
+        Source::Given(place) if count > 0 => Some(place),
+        _ => None,
+    };
+    let used: Vec<u32> = uses.iter().enumerate().filter_map(given).collect();
+    let theorems: Vec<_> =
+        used.iter().map(|&place| roots[place as usize].theorem.clone()).collect();
+    // With `true` at its end, the conjunction is the formula of no literal.
+    let all = Thm::and_all(&[theorems, vec![Thm::truth()]].concat())?;
+    let (mut rest, mut parts) = (Thm::assume(all.concl())?, Map::default());
+    for place in used {
+        parts.insert(place, rest.left()?);
+        rest = rest.right()?;
+    }
+    let clause = |gates: &mut Gates, place| roots[place as usize].conflict(gates, &parts[&place]);
+    let conflict = resolution::replay(gates, trace, uses, clause)?;
+    if conflict.hyps().iter().any(|hypothesis| hypothesis != all.concl()) {
+        fail!("the SAT solver's proof leaves a literal open");
+    }
+    Ok(conflict.prove_hyp(&all))
+}

@@ -1,0 +1,194 @@
+//! Words as a theory of the built-in prover, which asks for lemmas once a branch is complete.
+
+use dashu_int::UBig;
+use holm_logic::number::{Number, Op};
+use holm_logic::prelude::*;
+
+use crate::blast::is_operation;
+use crate::bridge::lemmas_about;
+use crate::vocabulary::{TO_NAT, is_available, is_word, width};
+use crate::{Model, Outcome, Solver};
+
+/// The steps of a first try, in which the circuits of earlier branches are used again.
+const QUICK_STEPS: u64 = 100_000;
+/// With at most this many numbers of words, each is compared with each other.
+const FEW_NUMBERS: usize = 8;
+
+/// What a branch of the search says.
+#[derive(Default)]
+pub struct Branch {
+    /// The atoms that have a word as an operand, with their truth values.
+    pub atoms: Vec<(Term, bool)>,
+    /// The words, each with a number that it shares with those that are known to equal it.
+    pub words: Vec<(Term, usize)>,
+    /// The numbers that are functions of a word, with their values if those are natural.
+    pub numbers: Vec<(Term, Option<UBig>)>,
+}
+
+/// What the theory makes of a branch.
+pub enum Verdict {
+    /// Theorems with no hypothesis, which the search should hold from now on.
+    Lemmas(Vec<Thm>),
+    /// No objection. Here are values for those of the branch's words that have a fixed width.
+    Values(Map<Term, UBig>),
+}
+
+/// The theory of words.
+#[derive(Default)]
+pub struct Theory {
+    solver: Solver,
+    /// The terms that arithmetic has been told about.
+    told: Set<Term>,
+    /// The work done so far.
+    pub steps: u64,
+}
+
+impl Theory {
+    /// Whether the library in use has what the theory needs. Its own sources do not.
+    pub fn is_available() -> bool {
+        is_available()
+    }
+
+    /// Whether `term` applies an operator of words to nothing but words of fixed widths.
+    pub fn interprets(term: &Term) -> bool {
+        is_operation(term) && term.spine().1.iter().all(|operand| width(operand.ty()).is_some())
+    }
+
+    /// Checks a branch, in at most about `limit` steps.
+    pub fn check(&mut self, branch: &Branch, limit: u64) -> Result<Verdict> {
+        let lemmas = self.tell_arithmetic(branch)?;
+        if !lemmas.is_empty() {
+            return Ok(Verdict::Lemmas(lemmas));
+        }
+        let mut claims = Vec::new();
+        for (atom, holds) in branch.atoms.iter().filter(|(atom, _)| is_known(atom)) {
+            claims.push(if *holds { atom.clone() } else { atom.not()? });
+        }
+        let words: Vec<_> =
+            branch.words.iter().filter(|(word, _)| width(word.ty()).is_some()).collect();
+        claims.extend(congruences(&branch.atoms, &words)?);
+        let mut model = None;
+        // The fewer of arithmetic's values a conflict rests on, the more its lemma says.
+        for (round, more) in [Vec::new(), order(branch)?, bounds(branch)?].into_iter().enumerate() {
+            if claims.is_empty() && more.is_empty() || round > 0 && more.is_empty() {
+                continue;
+            }
+            claims.extend(more);
+            match self.refute(&claims, limit)? {
+                Outcome::Refuted(conflict) => {
+                    let used =
+                        Vec::from_iter(claims.iter().filter(|claim| conflict.has_hyp(claim)));
+                    let lemma = used
+                        .into_iter()
+                        .try_rfold(conflict, |theorem, claim| theorem.discharge(claim))?;
+                    return Ok(Verdict::Lemmas(vec![lemma]));
+                }
+                Outcome::Satisfied(found) => model = Some(found),
+                Outcome::OutOfSteps => return Ok(Verdict::Values(Map::default())),
+            }
+        }
+        let mut model = model.unwrap_or_else(Model::default);
+        let value =
+            |(word, _): &&(Term, usize)| Ok((word.clone(), self.solver.value(word, &mut model)?));
+        Ok(Verdict::Values(words.iter().map(value).collect::<Result<_>>()?))
+    }
+
+    /// A hard branch gets circuits of its own, in which its equations are substituted.
+    fn refute(&mut self, claims: &[Term], limit: u64) -> Result<Outcome> {
+        let facts = claims.iter().map(Thm::assume).collect::<Result<Vec<_>, _>>()?;
+        let mut attempt = |solver: &mut Solver, allowed: u64| {
+            let mut left = allowed;
+            let outcome = solver.refute(&facts, &mut left);
+            self.steps += allowed - left + 100 * facts.len() as u64;
+            outcome
+        };
+        match attempt(&mut self.solver, QUICK_STEPS)? {
+            Outcome::OutOfSteps => match attempt(&mut Solver::assuming(&facts)?, limit)? {
+                Outcome::Satisfied(_) => Ok(Outcome::OutOfSteps),
+                outcome => Ok(outcome),
+            },
+            outcome => Ok(outcome),
+        }
+    }
+
+    /// Arithmetic hears of a word if the branch has its number, or if it has no circuit.
+    fn tell_arithmetic(&mut self, branch: &Branch) -> Result<Vec<Thm>> {
+        let numbers = branch.numbers.iter().map(|(number, _)| number);
+        let counted: Set<&Term> =
+            numbers.clone().filter_map(|n| Some(TO_NAT.matches::<1>(n)?[0])).collect();
+        let words = branch.words.iter().map(|(word, _)| word).filter(|word| counted.contains(word));
+        let is_numeric = |word: &&Term| counted.contains(word) || width(word.ty()).is_none();
+        let atoms = branch.atoms.iter().map(|(atom, _)| atom);
+        let atoms = atoms.filter(|atom| is_known(atom) && atom.spine().1.iter().any(is_numeric));
+        let mut lemmas = Vec::new();
+        for term in numbers.chain(words).chain(atoms) {
+            if self.told.insert(term.clone()) {
+                lemmas.extend(lemmas_about(term, self.solver.blaster())?);
+            }
+        }
+        self.steps += 200 * lemmas.len() as u64;
+        Ok(lemmas)
+    }
+}
+
+fn is_known(atom: &Term) -> bool {
+    atom.as_eq().map_or_else(|| is_operation(atom), |(left, _)| is_word(left.ty()))
+}
+
+/// Equations between equal words, as far as the atoms do not already imply them.
+fn congruences(atoms: &[(Term, bool)], words: &[&(Term, usize)]) -> Result<Vec<Term>> {
+    let mut leaders: Map<&Term, &Term> = Map::default();
+    let mut unite = |a, b| {
+        let [a, b] = [a, b]
+            .map(|term| std::iter::successors(Some(term), |t| leaders.get(t).copied()).last());
+        a.zip(b).filter(|(a, b)| a != b).map(|(a, b)| leaders.insert(a, b)).is_some()
+    };
+    for (left, right) in
+        atoms.iter().filter(|(_, holds)| *holds).filter_map(|(atom, _)| atom.as_eq())
+    {
+        unite(left, right);
+    }
+    let (mut firsts, mut equations) = (Map::default(), Vec::new());
+    for (word, class) in words {
+        let first = *firsts.entry(class).or_insert(word);
+        if unite(word, first) {
+            equations.push(first.equals(word)?);
+        }
+    }
+    Ok(equations)
+}
+
+/// The terms `word.to_nat` of fixed widths, with arithmetic's values for them, the least first.
+fn valued(branch: &Branch) -> Vec<(&UBig, &Term)> {
+    let is_fixed = |number| TO_NAT.matches(number).is_some_and(|[word]| width(word.ty()).is_some());
+    let numbers = branch.numbers.iter().filter(|(number, _)| is_fixed(number));
+    let mut valued: Vec<_> =
+        numbers.filter_map(|(number, value)| Some((value.as_ref()?, number))).collect();
+    valued.sort_by_key(|&(value, _)| value);
+    valued
+}
+
+/// How those numbers are ordered.
+fn order(branch: &Branch) -> Result<Vec<Term>> {
+    let (valued, mut claims) = (valued(branch), Vec::new());
+    let reach = if valued.len() <= FEW_NUMBERS { FEW_NUMBERS } else { 1 };
+    for (place, &(low, a)) in valued.iter().enumerate() {
+        for &(high, b) in valued[place + 1..].iter().take(reach) {
+            match low == high {
+                true => claims.push(a.equals(b)?),
+                false => claims.push(Number::Nat.op(Op::Lt).call(&[a, b])?),
+            }
+        }
+    }
+    Ok(claims)
+}
+
+/// Their values, each as two bounds, of which a conflict often needs only one.
+fn bounds(branch: &Branch) -> Result<Vec<Term>> {
+    let mut claims = Vec::new();
+    for (value, number) in valued(branch) {
+        let (value, at_most) = (number::nat(value)?, Number::Nat.op(Op::Le));
+        claims.extend([at_most.call(&[&value, number])?, at_most.call(&[number, &value])?]);
+    }
+    Ok(claims)
+}

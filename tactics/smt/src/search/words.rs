@@ -1,0 +1,64 @@
+//! Handing a complete branch to the theory of words, and holding the lemmas that it answers with.
+
+use dashu_int::UBig;
+use holm_bitvec::{Branch, Theory, Verdict, is_word};
+use holm_logic::prelude::*;
+
+use super::Search;
+use crate::shape::operands;
+
+#[derive(Default)]
+pub struct Words {
+    /// Whether any term is a word.
+    pub occur: bool,
+    /// The values of the words on the last branch that the theory accepted.
+    pub values: Map<Term, UBig>,
+    theory: Option<Box<Theory>>,
+}
+
+fn has_word_operand(term: &Term) -> bool {
+    operands(term).iter().any(|operand| is_word(operand.ty()))
+}
+
+impl Search<'_> {
+    /// Returns whether the theory has anything to add.
+    pub(super) fn finish_words(&mut self) -> Result<bool> {
+        if !self.words.occur || !Theory::is_available() {
+            return Ok(false);
+        }
+        let branch = self.branch()?;
+        let limit = self.options.steps.saturating_sub(self.steps()) / 2;
+        let theory = self.words.theory.get_or_insert_default();
+        let verdict = theory.check(&branch, limit)?;
+        self.steps += std::mem::take(&mut theory.steps);
+        match verdict {
+            Verdict::Values(values) => self.words.values = values,
+            Verdict::Lemmas(lemmas) => {
+                for lemma in lemmas {
+                    let (clause, _) = self.lemma(lemma)?;
+                    self.combination.lasting.push(clause);
+                }
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn branch(&mut self) -> Result<Branch> {
+        let mut branch = Branch { atoms: self.assignment(), ..Branch::default() };
+        branch.atoms.retain(|(atom, _)| has_word_operand(atom));
+        for &node in self.matcher.index.nodes() {
+            let subterm = self.formulas.subterm(node);
+            let term = subterm.term.clone();
+            if is_word(term.ty()) {
+                branch.words.push((term, self.theories.egraph.root(node).index()));
+            } else if subterm.is_numeric && has_word_operand(&term) {
+                let number = self.theories.arithmetic.add_term(&term)?;
+                let value = self.theories.arithmetic.value(number).to_string().parse().ok();
+                branch.numbers.push((term, value));
+            }
+        }
+        self.steps += self.matcher.index.nodes().len() as u64;
+        Ok(branch)
+    }
+}
