@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use std::rc::Rc;
 
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, DivEuclid, Gcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivEuclid, DivRem, Gcd, UnsignedAbs};
 
 /// An integer. `Big` never holds a value that `Small` can, so equality is structural.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,28 @@ impl Int {
             return Small(quotient);
         }
         self.slow(divisor, |a, b| a.div_euclid(b))
+    }
+
+    /// The quotient, if `divisor` divides this number.
+    #[inline]
+    pub fn exact_quotient(&self, divisor: &Int) -> Option<Int> {
+        if let (Small(a), Small(b @ 1..)) = (self, divisor) {
+            return (a % b == 0).then(|| Small(a / b));
+        }
+        let (quotient, remainder) = self.with_big(|a| divisor.with_big(|b| a.div_rem(b)));
+        remainder.is_zero().then(|| quotient.into())
+    }
+
+    /// `a·x + b·y`.
+    #[inline]
+    pub fn dot([a, b]: [&Int; 2], [x, y]: [&Int; 2]) -> Int {
+        if let (Small(a), Small(b), Small(x), Small(y)) = (a, b, x, y)
+            && let Some(sum) = (*a as i128 * *x as i128).checked_add(*b as i128 * *y as i128)
+        {
+            return i64::try_from(sum).map_or_else(|_| IBig::from(sum).into(), Small);
+        }
+        let product = |a: &Int, x: &Int| a.with_big(|a| x.with_big(|x| a * x));
+        (product(a, x) + product(b, y)).into()
     }
 
     /// The remainder that goes with [`Int::quotient`].

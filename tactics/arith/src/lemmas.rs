@@ -50,7 +50,8 @@ table! {
             add_naturals add_swap add_smaller add_larger add_negatives
             mul_naturals mul_negative negative_mul mul_negatives positive
             atom multiple_of_atom merge_left merge_right merge_both merge_cancel scale
-            factor_left factor_right shift shift_constant distribute negate subtract pow_add pow_step
+            factor_left factor_right shift shift_constant distribute negate subtract
+            pow_add pow_step pow_succ pow_mul pow_multiple pow_pow mul_pow
             from_eq from_le from_lt weaken sum_eq sum_le product_eq product_le squeeze square
             product_zero product_positive;
         facts:

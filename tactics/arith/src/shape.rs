@@ -86,13 +86,24 @@ impl<'a> Shape<'a> {
             let small = value.numerator().to_usize().filter(|&n| n <= MAX_EXPONENT);
             return small.map_or(Shape::Leaf, |n| Shape::Pow(base, n));
         }
-        match operation(exponent) {
-            Some((_, Op::Add, parts)) => Shape::Unfold(Unfolding(
-                &Ring::of(sort).pow_add,
-                smallvec![base, parts[0], parts[1]],
-            )),
-            _ => Shape::Leaf,
-        }
+        let ring = Ring::of(sort);
+        let is_number = |term| ground::value(term).is_some();
+        let (lemma, arguments) = match (operation(base), operation(exponent)) {
+            (_, Some((_, Op::Add, e))) => (&ring.pow_add, smallvec![base, e[0], e[1]]),
+            (_, Some((_, Op::Succ, e))) => (&ring.pow_succ, smallvec![base, e[0]]),
+            (_, Some((_, Op::Mul, e))) if is_number(e[0]) => {
+                (&ring.pow_multiple, smallvec![base, e[0], e[1]])
+            }
+            (_, Some((_, Op::Mul, e))) if is_number(e[1]) => {
+                (&ring.pow_mul, smallvec![base, e[0], e[1]])
+            }
+            (Some((_, Op::Mul, b)), _) => (&ring.mul_pow, smallvec![b[0], b[1], exponent]),
+            (Some((_, Op::Pow, b)), _) if !is_number(base) => {
+                (&ring.pow_pow, smallvec![b[0], b[1], exponent])
+            }
+            _ => return Shape::Leaf,
+        };
+        Shape::Unfold(Unfolding(lemma, arguments))
     }
 }
 

@@ -50,7 +50,7 @@ impl Form {
                     sum.push((y, b * &right[j].1));
                 }
                 Ordering::Equal => {
-                    let coefficient = &(a * &left[i].1) + &(b * &right[j].1);
+                    let coefficient = Int::dot([a, b], [&left[i].1, &right[j].1]);
                     if coefficient.is_zero() { note(x, false) } else { sum.push((x, coefficient)) }
                 }
             }

@@ -6,7 +6,7 @@ use holm_logic::prelude::*;
 
 use crate::certificate::{Proof, Relation};
 use crate::expand::Leaves;
-use crate::polynomial::{Monomial, Polynomial};
+use crate::polynomial::{Leaf, Monomial, Polynomial};
 use crate::rational::Rat;
 
 /// The work that one basis may take, in terms of polynomials computed.
@@ -45,6 +45,13 @@ impl Fact {
     pub fn squeezed(&self, opposite: &Fact) -> Fact {
         let proof = Proof::Squeeze(Rc::new([self.proof.clone(), opposite.proof.clone()]));
         Fact { polynomial: self.polynomial.clone(), relation: Relation::Equal, proof }
+    }
+
+    /// A term that is one leaf, which occurs in no other term.
+    pub fn defined(&self) -> Option<&(Monomial, Rat)> {
+        let occurs_once = |leaf: &Leaf| self.polynomial.leaves().filter(|x| x == leaf).count() == 1;
+        let mut terms = self.polynomial.terms().iter();
+        terms.find(|(monomial, _)| matches!(monomial.factors(), [leaf] if occurs_once(leaf)))
     }
 
     fn leading(&self) -> &Monomial {
@@ -96,22 +103,53 @@ impl<'a> Basis<'a> {
         Ok(None)
     }
 
-    /// The fact with multiples of the equations taken off, until none applies or the budget is spent.
+    /// The fact with multiples of the equations taken off, until none applies or the budget ends.
     pub fn reduce(&mut self, fact: Fact) -> Result<Fact> {
+        let equations = std::mem::take(&mut self.equations);
+        let reduced = self.rewrite(fact, |monomial| {
+            equations.iter().find_map(|e| Some((e, monomial.divide(e.leading())?)))
+        });
+        self.equations = equations;
+        reduced
+    }
+
+    /// Substitute, one after another, each equation that defines a leaf by the others. That may
+    /// raise degrees, which reducing never does. Gives the equations that are left.
+    pub fn substitute(
+        &mut self,
+        mut equations: Vec<Fact>,
+        facts: &mut [Fact],
+    ) -> Result<Vec<Fact>> {
+        loop {
+            let definitions =
+                equations.iter().enumerate().filter_map(|(i, e)| Some((i, e.defined()?)));
+            let Some((at, (leaf, coefficient))) = definitions.max_by(|a, b| a.1.0.cmp(&b.1.0))
+            else {
+                return Ok(equations);
+            };
+            let (leaf, inverse) = (leaf.clone(), &Rat::ONE / coefficient);
+            let definition = equations.swap_remove(at).scaled(inverse);
+            for fact in equations.iter_mut().chain(facts.iter_mut()) {
+                *fact = self.rewrite(fact.clone(), |m| Some((&definition, m.divide(&leaf)?)))?;
+            }
+        }
+    }
+
+    /// Cancel each term for which `rule` gives an equation, and what to multiply that by.
+    fn rewrite<'e>(
+        &mut self,
+        fact: Fact,
+        rule: impl Fn(&Monomial) -> Option<(&'e Fact, Monomial)>,
+    ) -> Result<Fact> {
         let Fact { mut polynomial, relation, proof } = fact;
         let mut parts = vec![(Rat::ONE, proof)];
-        let mut settled = 0;
-        while let Some((monomial, coefficient)) = polynomial.terms().get(settled)
-            && self.steps < BUDGET
+        while self.steps < BUDGET
+            && let Some(((equation, quotient), factor)) = {
+                let mut terms = polynomial.terms().iter();
+                terms.find_map(|(monomial, coefficient)| Some((rule(monomial)?, -coefficient)))
+            }
         {
-            let mut equations = self.equations.iter();
-            let Some((equation, quotient)) =
-                equations.find_map(|e| Some((e, monomial.divide(e.leading())?)))
-            else {
-                settled += 1;
-                continue;
-            };
-            let (factor, multiple) = (-coefficient, self.multiple(equation, &quotient.into())?);
+            let multiple = self.multiple(equation, &quotient.into())?;
             polynomial = polynomial.plus(&factor, &multiple.polynomial);
             self.steps += (polynomial.terms().len() * (1 + factor.bits() / 32)) as u64 + 1;
             parts.push((factor, multiple.proof));

@@ -3,6 +3,7 @@
 mod atoms;
 mod branch;
 mod constraints;
+mod descent;
 mod final_check;
 mod form;
 mod groebner;

@@ -34,19 +34,34 @@ impl<'a> Saturation<'a> {
     /// Derive an absurdity from inequalities, the most relevant first. The squares of `roots` occur
     /// in the problem.
     pub fn refute(&mut self, mut facts: Vec<Fact>, roots: &[Polynomial]) -> Result<Option<Proof>> {
-        let degree = facts.iter().map(|fact| fact.polynomial.degree()).max().unwrap_or(0);
+        let equations = take_equations(&mut facts);
+        let absurd = self.attempt(equations.clone(), facts.clone(), roots)?;
+        let is_definition = |e: &Fact| e.polynomial.degree() > 1 && e.defined().is_some();
+        if absurd.is_some() || !equations.iter().any(is_definition) {
+            return Ok(absurd);
+        }
+        *self = Saturation { steps: self.steps(), ..Saturation::new(self.leaves) };
+        let equations = self.basis.substitute(equations, &mut facts)?;
+        self.attempt(equations, facts, &[])
+    }
+
+    fn attempt(
+        &mut self,
+        mut equations: Vec<Fact>,
+        mut facts: Vec<Fact>,
+        roots: &[Polynomial],
+    ) -> Result<Option<Proof>> {
+        let degrees = facts.iter().chain(&equations).map(|fact| fact.polynomial.degree());
+        let degree = degrees.max().unwrap_or(0);
         let mut roots = roots.to_vec();
         roots.extend(square_roots(&facts));
-        loop {
-            let equations = take_equations(&mut facts);
-            if equations.is_empty() {
-                break;
-            }
-            if let Some(absurd) = self.basis.extend(equations, degree + 1)? {
+        while !equations.is_empty() {
+            if let Some(absurd) = self.basis.extend(equations, degree + 2)? {
                 return Ok(Some(absurd));
             }
             facts = facts.into_iter().map(|fact| self.basis.reduce(fact)).collect::<Result<_>>()?;
             facts.retain(|fact| fact.polynomial.degree() > 0 || fact.is_absurd());
+            equations = take_equations(&mut facts);
         }
         let equations = self.basis.equations.iter();
         let halves: Vec<_> =

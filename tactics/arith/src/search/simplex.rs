@@ -6,15 +6,18 @@ use std::ops::Not;
 
 use holm_logic::prelude::*;
 
+use super::descent::{Step, descend};
 use super::form::{Form, Var};
-use super::tableau::{Row, Tableau};
+use super::tableau::Tableau;
 use super::value::Value;
 use crate::certificate::Proof;
 use crate::integer::Int;
 use crate::rational::Rat;
 
-/// Pivots in one check, beyond one for each variable, before Bland's rule ensures an end.
-const FREE_PIVOTS: usize = 100;
+/// How often in one check a variable may break a bound again, before the descent takes over.
+const MAX_RELAPSES: usize = 4;
+/// How many steps of the descent may go nowhere, before Bland's rule ensures an end.
+const MAX_STALLS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -171,28 +174,40 @@ impl Simplex {
     ///
     /// An interrupt ends the search early; the caller meets it at its own next check.
     pub fn check(&mut self) -> Result<(), Proof> {
-        let mut pivots = 0;
-        while let Some(&Reverse(basic)) = self.suspects.peek() {
-            let (Some(row), Some((side, bound))) = (self.tableau.row(basic), self.broken(basic))
-            else {
-                self.suspects.pop();
-                self.variables[basic as usize].queued = false;
-                continue;
+        let mut mended = Set::default();
+        let (mut relapses, mut stalls) = (0, 0);
+        while let Some((basic, side)) = self.first_broken() {
+            let step = if relapses < MAX_RELAPSES || stalls >= MAX_STALLS {
+                relapses += usize::from(!mended.insert(basic));
+                self.mend(basic, side, stalls >= MAX_STALLS)?
+            } else {
+                let broken = self.all_broken();
+                // A conflict within one row is shorter than that of the sum.
+                broken
+                    .iter()
+                    .try_for_each(|&(var, side)| self.mend(var, side, true).map(|_| ()))?;
+                let step = descend(self, &broken)?;
+                stalls += usize::from(step.change == Value::ZERO);
+                step
             };
-            let bland = pivots > FREE_PIVOTS + self.variables.len();
-            let Some(entering) = self.entering(row, !side, bland) else {
-                return Err(self.explain(row, side, bound));
-            };
-            let change = &bound.value - self.tableau.value(basic);
-            self.shift(entering, &change.times(&(&Rat::ONE / &row.slope(entering))));
-            self.tableau.pivot(basic, entering);
-            self.suspect(entering);
-            pivots += 1;
+            self.shift(step.entering, &step.change);
+            if step.stopped != step.entering {
+                self.tableau.pivot(step.stopped, step.entering);
+                self.suspect(step.entering);
+            }
             if interrupt::check().is_err() {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// The sum of the given multiples of bounds.
+    pub fn sum_of_bounds(&self, bounds: impl Iterator<Item = (Var, Side, Int)>) -> Proof {
+        let reasons = bounds.filter_map(|(var, side, factor)| {
+            Some((factor.into(), self.bound(var, side)?.reason.clone()))
+        });
+        Proof::Sum(reasons.collect())
     }
 
     /// A positive number that the infinitesimal can be, with every bound kept.
@@ -209,34 +224,51 @@ impl Simplex {
         epsilon
     }
 
-    fn broken(&self, var: Var) -> Option<(Side, &Bound)> {
-        [Side::Lower, Side::Upper].into_iter().find_map(|side| {
-            let bound = self.bound(var, side)?;
-            side.beyond(self.tableau.value(var), &bound.value).then_some((side, bound))
-        })
-    }
-
-    /// A variable of the row that can move its basic one towards `side`.
-    fn entering(&self, row: &Row, side: Side, bland: bool) -> Option<Var> {
-        let mut movable = row.form.0.iter().filter(|(x, c)| !self.is_stopped(*x, side.times(c)));
-        let chosen = if bland {
-            movable.next()
-        } else {
-            // Short columns keep the rows sparse, and small coefficients keep values integral.
-            movable
-                .min_by_key(|(x, c)| (self.is_bounded(*x), self.tableau.column(*x).len(), c.abs()))
+    /// The side on which a variable is beyond its bound.
+    fn broken(&self, var: Var) -> Option<Side> {
+        let is_beyond = |side: &Side| {
+            self.bound(var, *side).is_some_and(|b| side.beyond(self.tableau.value(var), &b.value))
         };
-        chosen.map(|entry| entry.0)
+        [Side::Lower, Side::Upper].into_iter().find(is_beyond)
     }
 
-    /// The contradiction in a row whose basic variable is beyond `bound` and cannot come back.
-    fn explain(&self, row: &Row, side: Side, bound: &Bound) -> Proof {
-        let stops = row.form.0.iter().filter_map(|(var, c)| {
-            Some((c.abs().into(), self.bound(*var, (!side).times(c))?.reason.clone()))
-        });
-        Proof::Sum(
-            [(row.scale.clone().into(), bound.reason.clone())].into_iter().chain(stops).collect(),
-        )
+    fn first_broken(&mut self) -> Option<(Var, Side)> {
+        loop {
+            let &Reverse(var) = self.suspects.peek()?;
+            if let Some(side) = self.broken(var) {
+                return Some((var, side));
+            }
+            self.suspects.pop();
+            self.variables[var as usize].queued = false;
+        }
+    }
+
+    fn all_broken(&self) -> Vec<(Var, Side)> {
+        self.suspects.iter().filter_map(|&Reverse(var)| Some((var, self.broken(var)?))).collect()
+    }
+
+    /// The step that takes `basic` back to its bound on `side`, or the proof that there is none.
+    fn mend(&self, basic: Var, side: Side, bland: bool) -> Result<Step, Proof> {
+        let (Some(row), Some(bound)) = (self.tableau.row(basic), self.bound(basic, side)) else {
+            unreachable!("only a basic variable breaks a bound")
+        };
+        let mut movable = row.form.0.iter().filter(|(x, c)| !self.is_stopped(*x, (!side).times(c)));
+        // Short columns keep the rows sparse, and small coefficients keep values integral.
+        let cost =
+            |(x, c): &&(Var, Int)| (self.is_bounded(*x), self.tableau.column(*x).len(), c.abs());
+        let Some(&(entering, _)) = (if bland { movable.next() } else { movable.min_by_key(cost) })
+        else {
+            let stops = row.form.0.iter().map(|(var, c)| (*var, (!side).times(c), c.abs()));
+            return Err(
+                self.sum_of_bounds([(basic, side, row.scale.clone())].into_iter().chain(stops))
+            );
+        };
+        let gap = &bound.value - self.tableau.value(basic);
+        Ok(Step {
+            entering,
+            change: gap.times(&(&Rat::ONE / &row.slope(entering))),
+            stopped: basic,
+        })
     }
 
     fn shift(&mut self, var: Var, change: &Value) {

@@ -19,15 +19,23 @@ impl Row {
         self.form.coefficient(var).map_or(Rat::ZERO, |c| Rat::new(c, &self.scale))
     }
 
+    /// Divide by the greatest common divisor. It is seldom smaller than that of the first entries,
+    /// so each entry is divided at once, and the earlier ones are scaled back if that fails.
     fn reduce(&mut self) {
         let mut common = self.scale.clone();
-        for (_, coefficient) in &self.form.0 {
+        for at in 0..self.form.0.len() {
             if common.is_one() {
-                return;
+                break;
             }
-            common = common.gcd(coefficient);
+            let (done, rest) = self.form.0.split_at_mut(at);
+            let coefficient = &mut rest[0].1;
+            *coefficient = coefficient.exact_quotient(&common).unwrap_or_else(|| {
+                let smaller = common.gcd(coefficient);
+                let excess = std::mem::replace(&mut common, smaller).quotient(&common);
+                done.iter_mut().for_each(|(_, c)| *c = &*c * &excess);
+                coefficient.quotient(&common)
+            });
         }
-        self.form.divide(&common);
         self.scale = self.scale.quotient(&common);
     }
 }
