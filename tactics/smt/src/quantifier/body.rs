@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::index::Index;
 use crate::egraph::{EQUALS, Egraph, FALSE, NodeId, Symbol, TRUE};
 
 /// A subterm of a quantifier's body. Its operands are earlier operations.
@@ -49,17 +50,24 @@ impl Body {
         self.0.len() - 1
     }
 
-    pub fn forecast(&self, values: &[NodeId], egraph: &Egraph) -> Forecast {
+    pub fn forecast(&self, values: &[NodeId], egraph: &Egraph, index: &Index) -> Forecast {
+        let find = |symbol, args: &[NodeId]| {
+            egraph.find(symbol, args).filter(|&node| index.contains(node))
+        };
         let mut classes = SmallVec::<[Option<NodeId>; 64]>::new();
         let mut new_terms = 0;
         for operation in &self.0 {
             let node = match *operation {
                 Operation::Slot(slot) => Some(values[slot]),
-                Operation::Ground(node) => Some(node),
+                Operation::Ground(node) => {
+                    let is_known = node <= FALSE || index.contains(node);
+                    new_terms += u32::from(!is_known && !egraph.args(node).is_empty());
+                    Some(node).filter(|_| is_known || egraph.args(node).is_empty())
+                }
                 Operation::App(symbol, ref args, counts) => {
                     let args: Option<SmallVec<[NodeId; 8]>> =
                         args.iter().map(|&arg| classes[arg]).collect();
-                    let node = args.and_then(|args| egraph.find(symbol, &args));
+                    let node = args.and_then(|args| find(symbol, &args));
                     new_terms += u32::from(counts && node.is_none());
                     node
                 }
@@ -68,7 +76,7 @@ impl Body {
                 Operation::Or(p, q) => junction(classes[p], classes[q], TRUE),
                 Operation::Equal(a, b) => match (classes[a], classes[b]) {
                     (Some(a), Some(b)) if a == b || a.max(b) <= FALSE => Some(class_of(a == b)),
-                    (Some(a), Some(b)) => egraph.find(EQUALS, &[a, b]),
+                    (Some(a), Some(b)) => find(EQUALS, &[a, b]),
                     _ => None,
                 },
                 Operation::If(condition, a, b) => {

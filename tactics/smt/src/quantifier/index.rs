@@ -27,7 +27,15 @@ impl Index {
 
     /// Whether the node is relevant, and no other relevant node stands for it.
     pub fn offers(&self, node: NodeId, egraph: &Egraph) -> bool {
-        let other = egraph.congruent(node);
+        self.outranks(node, egraph.congruent(node))
+    }
+
+    /// Whether the node is relevant, and the root of its class would not do as well.
+    pub fn offers_class(&self, node: NodeId, egraph: &Egraph) -> bool {
+        self.outranks(node, egraph.root(node))
+    }
+
+    fn outranks(&self, node: NodeId, other: NodeId) -> bool {
         self.contains(node) && (other == node || self.generation(other) > self.generation(node))
     }
 

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
-use holm_logic::{Kind, Result, Term};
+use holm_logic::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::shape::{PAIR, Shape, fill, is_linear, shape, spine, variable_for};
+use crate::shape::{Args, PAIR, Prefix, Shape, fill, is_linear, shape, spine, variable_for};
 
 /// How far to go beyond the triggers that are given, or most natural.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,13 +65,15 @@ const MULTI_TRIGGER_LIMIT: usize = 4;
 
 /// The terms of a quantifier's body that could serve in a trigger.
 pub struct Survey<'a> {
-    variables: &'a [Term],
+    /// The variables that occur in the body.
+    pub variables: &'a [Term],
     higher_order: bool,
     /// The [`Term::variable_bits`] of the variables, inner ones included.
     bits: u64,
     contents: FxHashMap<Term, Content>,
     candidates: Vec<Candidate>,
     equations: Vec<Candidate>,
+    ground: Vec<Term>,
 }
 
 impl<'a> Survey<'a> {
@@ -85,6 +87,7 @@ impl<'a> Survey<'a> {
             contents: variables.iter().cloned().zip((0..).map(content)).collect(),
             candidates: Vec::new(),
             equations: Vec::new(),
+            ground: Vec::new(),
         }
     }
 
@@ -96,6 +99,11 @@ impl<'a> Survey<'a> {
     pub fn is_ground(&mut self, term: &Term) -> Result<bool> {
         let content = self.visit(term)?;
         Ok(content.variables == 0 && !content.inner)
+    }
+
+    /// The largest subterms without variables, other than formulas, of those that were surveyed.
+    pub fn ground_terms(&self) -> &[Term] {
+        &self.ground
     }
 
     /// Whether a variable of an inner quantifier occurs in a term.
@@ -140,12 +148,18 @@ impl<'a> Survey<'a> {
         let (head, args) = spine(term);
         let mut content = self.visit(head)?;
         content.logic |= content.variables != 0 && !self.higher_order;
+        let mut ground = Args::new();
         for arg in args {
-            content = content.and(self.visit(arg)?);
+            let own = self.visit(arg)?;
+            if own.variables == 0 && !own.inner && !arg.ty().is_bool() && arg.as_abs().is_none() {
+                ground.push(arg);
+            }
+            content = content.and(own);
         }
         if content.variables == 0 && !content.inner {
             return Ok(content);
         }
+        self.ground.extend(ground.into_iter().cloned());
         let candidate = Candidate { term: term.clone(), content };
         let usable = !content.logic && content.variables != 0;
         match shape(term) {
@@ -228,11 +242,17 @@ impl<'a> Survey<'a> {
             let weight = if choices.is_empty() { 1 } else { 3 };
             choices.extend(whole.flat_map(|equation| choose(&[equation], weight)));
         }
-        if self.candidates.is_empty() || reach == Reach::Enumerating {
-            let count = self.variables.len() as u32;
-            let weight = if self.candidates.is_empty() { 2 * count - 1 } else { 2 * count + 1 };
-            choices.push(Choice { parts: self.variables.to_vec(), solving: false, weight });
-        }
+        let count = self.variables.len() as u32;
+        let weight = match self.variables {
+            _ if self.candidates.is_empty() => Some(2 * count - 1),
+            [variable] if body.size() < SIZE_LIMIT && lists_cases(body, variable) => Some(3),
+            _ => (reach == Reach::Enumerating).then_some(2 * count + 1),
+        };
+        choices.extend(weight.map(|weight| Choice {
+            parts: self.variables.to_vec(),
+            solving: false,
+            weight,
+        }));
         Ok(choices)
     }
 
@@ -321,6 +341,19 @@ impl<'a> Survey<'a> {
             }
             _ => pattern == term,
         }
+    }
+}
+
+/// Whether a formula says that a variable has one of several forms. Any term of its type may
+/// then need that case split, though nothing takes it apart.
+fn lists_cases(formula: &Term, variable: &Term) -> bool {
+    match shape(formula) {
+        Shape::Or(p, q) => lists_cases(p, variable) && lists_cases(q, variable),
+        Shape::Equal(a, b) => a == variable || b == variable,
+        Shape::Quantifier { universal: false, .. } => {
+            lists_cases(Prefix::of(formula).body, variable)
+        }
+        _ => false,
     }
 }
 

@@ -11,6 +11,11 @@ use crate::egraph::{Egraph, NodeId, Symbol};
 /// How far above a change a node may be and still be matched again.
 const HEIGHT_LIMIT: usize = 8;
 
+/// From this weight on, a trigger gets only an allowance of steps: a base, and a share of all.
+const FAR_FETCHED: u32 = 2;
+const BASE_ALLOWANCE: u64 = 2000;
+const ALLOWANCE_SHARE: u64 = 200;
+
 /// A part of an enabled trigger.
 #[derive(Clone, Copy)]
 struct Entry {
@@ -40,6 +45,10 @@ pub struct Matcher {
     triggers: Vec<Trigger>,
     /// For each trigger, the generation at which it was last enabled.
     generations: Vec<u32>,
+    /// For each trigger, the steps spent on matching it.
+    efforts: Vec<u64>,
+    /// The most steps that a far-fetched trigger may have taken so far.
+    allowance: u64,
     enabled: Vec<u32>,
     symbols: Vec<SymbolUse>,
     /// Pairs of symbols of which a pattern has the second directly below the first.
@@ -60,6 +69,8 @@ impl Matcher {
             steps: 0,
             triggers: Vec::new(),
             generations: Vec::new(),
+            efforts: Vec::new(),
+            allowance: 0,
             enabled: Vec::new(),
             symbols: Vec::new(),
             nestings: FxHashSet::default(),
@@ -96,6 +107,7 @@ impl Matcher {
         }
         self.triggers.push(trigger);
         self.generations.push(0);
+        self.efforts.push(0);
     }
 
     pub fn trigger_count(&self) -> u32 {
@@ -112,7 +124,9 @@ impl Matcher {
     }
 
     /// Put on the agenda the matches that have come about since the last call.
-    pub fn update(&mut self, egraph: &mut Egraph) {
+    /// `steps` is all the work of the search so far.
+    pub fn update(&mut self, egraph: &mut Egraph, steps: u64) {
+        self.allowance = BASE_ALLOWANCE + steps / ALLOWANCE_SHARE;
         let mut changed = std::mem::take(&mut egraph.changes.reparented);
         let mut moved = std::mem::take(&mut egraph.changes.moved);
         if self.matched.enabled > 0 {
@@ -195,7 +209,11 @@ impl Matcher {
 
     fn match_entry(&mut self, entry: Entry, node: NodeId, egraph: &Egraph) {
         let trigger = &self.triggers[entry.trigger as usize];
-        if self.agenda.count(trigger.owner) >= trigger.limit {
+        let effort = &mut self.efforts[entry.trigger as usize];
+        let is_spent = trigger.weight >= FAR_FETCHED && *effort > self.allowance;
+        let is_repeat = matches!(trigger.parts[entry.part as usize].pattern, Pattern::Slot(_))
+            && !self.index.offers_class(node, egraph);
+        if is_spent || is_repeat || self.agenda.count(trigger.owner) >= trigger.limit {
             return;
         }
         let floor = self.generations[entry.trigger as usize];
@@ -205,9 +223,11 @@ impl Matcher {
             self.agenda.add(trigger.owner, entry.trigger, slots, generation.max(floor), egraph);
             self.agenda.count(trigger.owner) < trigger.limit
         };
-        let effort =
+        let looked_at =
             matching::search((egraph, &self.index), trigger, (entry.part as usize, node), found);
-        self.steps += 1 + effort / 8 + matches;
+        let steps = 1 + looked_at / 8 + matches;
+        *effort += steps;
+        self.steps += steps;
     }
 
     pub fn push(&mut self) {

@@ -112,14 +112,18 @@ impl<'a, F: FnMut(&[NodeId], u32) -> bool> Matching<'a, F> {
             (0..self.parts.len()).min_by_key(|&part| self.candidates(self.parts[part]).len())
         {
             let part = self.parts.remove(next);
-            let any_symbol = !matches!(part.pattern, Pattern::App(..));
+            let fits = |node| match part.pattern {
+                Pattern::App(symbol, _) => {
+                    egraph.symbol(node) == symbol && index.offers(node, egraph)
+                }
+                _ => index.offers_class(node, egraph),
+            };
             for &node in self.candidates(part) {
                 if self.stopped {
                     break;
                 }
                 self.effort += 1;
-                if (any_symbol || egraph.symbol(node) == part.symbol) && index.offers(node, egraph)
-                {
+                if fits(node) {
                     self.enter(&part.pattern, node, generation);
                 }
             }

@@ -12,4 +12,5 @@ pub use agenda::COSTS;
 pub use body::{Body, Forecast, Operation};
 pub use inference::{Choice, Reach, Survey};
 pub use matcher::Matcher;
+pub use matching::UNBOUND;
 pub use pattern::{Part, Pattern, Trigger};

@@ -153,6 +153,15 @@ impl Replay<'_> {
             Step::Lemma { ref theorem, lit } => (to_literal(theorem.clone(), true)?, Some(lit)),
             Step::Part { whole, part } => (self.part(whole, part)?, Some(part)),
             Step::Whole { whole } => (self.whole(whole)?, Some(whole)),
+            // In `p <-> ~p` one case both assumes and concludes the same variable.
+            Step::Case { whole, first, case, then } if then == !case => (
+                connectives::clash(
+                    &self.case(whole, first, case)?,
+                    then.is_positive(),
+                    &self.assume(case)?,
+                )?,
+                None,
+            ),
             Step::Case { whole, first, case, then } => (self.case(whole, first, case)?, Some(then)),
             Step::Instance { universal, ref values, body } => {
                 (self.instance(universal, values)?, Some(body))

@@ -4,12 +4,12 @@
 //! in different classes get an equation to decide.
 
 use holm_arith::Final;
-use holm_logic::Result;
+use holm_logic::{Result, Set};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Search;
 use super::formulas::Role;
+use super::{Meaning, Search};
 use crate::egraph::{EQUALS, NodeId};
 use crate::sat::{ClauseId, Lit};
 use crate::shape::{GET, SET, is_extensional};
@@ -23,48 +23,105 @@ const THOROUGH_COST: usize = 4;
 const LEMMA_GENERATION: u32 = 2;
 /// How many of the other functions or maps in its place each is compared with.
 const PARTNER_LIMIT: usize = 8;
+/// From this cost on, the theories' final checks take no more than a small share of the steps.
+const REMOTE_COST: usize = 8;
+
+/// A lemma that a theory gives only once, so that every branch about its terms must hold it.
+struct Lasting {
+    clause: ClauseId,
+    /// The terms in it that were relevant when it was given.
+    subjects: Vec<NodeId>,
+}
 
 #[derive(Default)]
 pub struct Combination {
-    /// Lemmas that arithmetic gives only once, so that every branch must hold them.
-    pub lasting: Vec<ClauseId>,
-    held: usize,
-    held_before: Vec<usize>,
+    /// The lemmas that this branch holds, each with the level at which it took them up.
+    held: Vec<(usize, Lasting)>,
+    dormant: Vec<Lasting>,
+    /// Whether lemmas were dropped since the dormant ones were last looked through.
+    dropped: bool,
     streak: u32,
+    /// The steps before which the theories are left out of final checks for remote matches.
+    rest_until: u64,
 }
 
 impl Combination {
-    pub fn push(&mut self) {
-        self.held_before.push(self.held);
-    }
-
     pub fn backtrack(&mut self, level: usize) {
-        self.held = self.held_before[level];
-        self.held_before.truncate(level);
+        let kept = self.held.partition_point(|&(own, _)| own <= level);
+        self.dropped |= kept < self.held.len();
+        self.dormant.extend(self.held.drain(kept..).map(|(_, lemma)| lemma));
     }
 }
 
 impl Search<'_> {
-    pub(super) fn hold_lasting(&mut self) -> Result<()> {
-        while let Some(&clause) = self.combination.lasting.get(self.combination.held) {
-            self.combination.held += 1;
-            self.hold(clause, if self.relevancy.enabled { LEMMA_GENERATION } else { 0 })?;
+    /// Take up again the lemmas that backtracking dropped, if they still matter.
+    pub(super) fn restore_lemmas(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.combination.dropped) {
+            self.wake_lemmas()?;
         }
         Ok(())
     }
 
+    fn wake_lemmas(&mut self) -> Result<bool> {
+        let index = &self.matcher.index;
+        self.steps += self.combination.dormant.len() as u64 / 4;
+        let matters = |lemma: &mut Lasting| lemma.subjects.iter().all(|&node| index.contains(node));
+        let woken: Vec<_> = self.combination.dormant.extract_if(.., matters).collect();
+        let any = !woken.is_empty();
+        for lemma in woken {
+            self.hold_lemma(lemma)?;
+        }
+        Ok(any)
+    }
+
+    /// Hold a theory's lemma on this branch, and on all others that have its terms.
+    pub(super) fn keep_lemma(&mut self, clause: ClauseId) -> Result<()> {
+        self.hold_lemma(Lasting { clause, subjects: self.subjects(self.sat.lits(clause)) })
+    }
+
+    fn hold_lemma(&mut self, lemma: Lasting) -> Result<()> {
+        self.hold(lemma.clause, if self.relevancy.enabled { LEMMA_GENERATION } else { 0 })?;
+        self.combination.held.push((self.sat.level(), lemma));
+        Ok(())
+    }
+
+    /// The outermost relevant terms in some atoms that are neither sums nor numerals.
+    fn subjects(&self, clause: &[Lit]) -> Vec<NodeId> {
+        let (mut subjects, mut open, mut seen) = (Vec::new(), Vec::new(), Set::default());
+        for lit in clause {
+            match self.formulas.get(lit.var()).meaning {
+                Meaning::Comparison(sides) => open.extend(sides),
+                Meaning::Equation { node, .. } => open.push(node),
+                _ => {}
+            }
+        }
+        while let Some(node) = open.pop() {
+            let is_leaf = self.formulas.subterm(node).role != Role::Arithmetic
+                && self.formulas.subterm(node).is_numeric;
+            if is_leaf && self.matcher.index.contains(node) {
+                subjects.push(node);
+            } else if seen.insert(node) {
+                open.extend(self.theories.egraph.args(node));
+            }
+        }
+        subjects
+    }
+
     /// Returns false if there is nothing more to try.
     pub(super) fn final_check(&mut self) -> Result<bool> {
-        let waiting = self.matcher.agenda.cheapest();
+        let (waiting, before) = (self.matcher.agenda.cheapest(), self.steps());
         self.combination.streak += 1;
-        if waiting.is_none() || self.combination.streak <= PATIENCE {
+        let is_resting = |cost| cost >= REMOTE_COST && before < self.combination.rest_until;
+        if waiting.is_none_or(|cost| self.combination.streak <= PATIENCE && !is_resting(cost)) {
             let thorough = waiting.is_none_or(|cost| cost >= THOROUGH_COST);
-            if self.finish_arithmetic()?
+            if self.wake_lemmas()?
+                || self.finish_arithmetic()?
                 || self.finish_words()?
                 || self.compare_numbers(thorough)?
             {
                 return Ok(true);
             }
+            self.combination.rest_until = self.steps() + 4 * (self.steps() - before);
         }
         self.combination.streak = 0;
         match waiting {
@@ -88,7 +145,8 @@ impl Search<'_> {
                     let clause = clause.collect::<Result<Vec<_>>>()?;
                     let lits = clause.iter().map(|&lit| !lit).collect();
                     let step = Step::Arithmetic { lits, certificate: lemma.certificate };
-                    self.combination.lasting.push(self.sat.add(&clause, step));
+                    let clause = self.sat.add(&clause, step);
+                    self.keep_lemma(clause)?;
                 }
             }
         }

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Search;
+use super::triggers::{inhabitant, placeholders};
 use crate::egraph::{NodeId, Symbol};
-use crate::quantifier::{Body, COSTS, Forecast, Pattern};
+use crate::quantifier::{Body, COSTS, Forecast, Pattern, UNBOUND};
 use crate::sat::{ClauseId, Lit};
 use crate::shape::Prefix;
 use crate::trace::Step;
@@ -17,6 +18,8 @@ type Values = SmallVec<[NodeId; 4]>;
 
 /// Each time a quantifier's matches double beyond this number, more cost one more.
 const CROWD: u32 = 32;
+/// How much younger than a quantifier the ground terms in it count as.
+const OFFER_GENERATION: u32 = 1;
 /// The most instances made between two looks at their consequences.
 const BATCH: usize = 400;
 
@@ -42,6 +45,8 @@ pub struct Quantifier {
     triggers: Range<u32>,
     /// The ground terms of the triggers.
     anchors: Vec<NodeId>,
+    /// Terms that become relevant along with it, for triggers to match.
+    offered: Vec<NodeId>,
     body: Option<Body>,
     origin: Origin,
 }
@@ -109,8 +114,18 @@ impl Search<'_> {
             self.matcher
                 .enable(trigger, if quantifier.origin == Origin::Maps { 0 } else { generation });
         }
-        for anchor in quantifier.anchors.clone() {
-            self.activate_node(anchor)?;
+        let (anchors, offered) = (quantifier.anchors.clone(), quantifier.offered.clone());
+        if quantifier.triggers.is_empty() && self.options.quantifiers {
+            let variables = placeholders(&Prefix::of(&self.formulas.get(lit.var()).term));
+            let values = variables.iter().map(|variable| self.node(&inhabitant(variable.ty())?));
+            let values = values.collect::<Result<_>>()?;
+            self.instantiate(number, values, generation + 1)?;
+        }
+        for &node in anchors.iter().chain(&offered) {
+            self.activate_node(node)?;
+        }
+        for node in offered {
+            self.need_node(node, generation + self.strategy.background + OFFER_GENERATION)?;
         }
         for (formula, terms) in &self.options.hints {
             if *formula == self.formulas.get(lit.var()).term
@@ -129,8 +144,11 @@ impl Search<'_> {
         let origin = self.instances.origins.get(&lit).copied().unwrap_or(Origin::Problem);
         let of_theory = origin != Origin::Problem;
         let (first, mut anchors) = (self.matcher.trigger_count(), Vec::new());
+        let mut offered = Vec::new();
         if of_theory || self.options.quantifiers {
-            for trigger in self.triggers(&formula, number, of_theory)? {
+            let (triggers, terms) = self.triggers(&formula, number, of_theory)?;
+            offered = terms.iter().map(|term| self.node(term)).collect::<Result<_>>()?;
+            for trigger in triggers {
                 for part in &trigger.parts {
                     part.pattern.walk(&mut |pattern| {
                         if let Pattern::Ground(node) = pattern {
@@ -150,6 +168,7 @@ impl Search<'_> {
             claim: prefix.triggers().1.clone(),
             triggers: first..self.matcher.trigger_count(),
             anchors,
+            offered,
             body: None,
             origin,
         });
@@ -161,7 +180,7 @@ impl Search<'_> {
         let (found, slots) = self.matcher.agenda.get(id);
         let trigger = self.matcher.trigger(found.trigger);
         let (owner, mut values) = (trigger.owner, Values::from(slots));
-        if !trigger.solved.is_empty() {
+        if values.contains(&UNBOUND) {
             let (variables, solved) = (trigger.slots.clone(), trigger.solved.clone());
             for (slot, formula) in solved {
                 let known = variables.iter().zip(&values).filter(|(v, _)| formula.has_free(v));
@@ -170,6 +189,11 @@ impl Search<'_> {
                 let node = self.node(&formula.subst(&[], &pairs)?)?;
                 self.share(node)?;
                 values[slot] = self.formulas.subterm(node).twin.unwrap_or(node);
+            }
+            for (value, variable) in
+                values.iter_mut().zip(variables).filter(|(value, _)| **value == UNBOUND)
+            {
+                *value = self.node(&inhabitant(variable.ty())?)?;
             }
         }
         values.truncate(self.instances.quantifiers[owner as usize].arity);
@@ -189,7 +213,7 @@ impl Search<'_> {
             }
         };
         self.steps += 1 + body.0.len() as u64 / 4;
-        let forecast = body.forecast(values, &self.theories.egraph);
+        let forecast = body.forecast(values, &self.theories.egraph, &self.matcher.index);
         self.instances.quantifiers[number as usize].body = Some(body);
         Ok(forecast)
     }
@@ -225,9 +249,10 @@ impl Search<'_> {
         })
     }
 
-    /// Find new matches, and make the instances that are cheap. Returns whether there were any.
-    pub(super) fn instantiate_eagerly(&mut self) -> Result<bool> {
-        self.matcher.update(&mut self.theories.egraph);
+    /// Put the new matches on the agenda. This comes before every decision.
+    pub(super) fn find_matches(&mut self) -> Result<()> {
+        let steps = self.steps();
+        self.matcher.update(&mut self.theories.egraph, steps);
         while let Some(id) = self.matcher.agenda.returned.pop() {
             let key = self.values(id)?;
             if self.has_served(&key) {
@@ -240,6 +265,12 @@ impl Search<'_> {
             }
             self.instances.priced += 1;
         }
+        Ok(())
+    }
+
+    /// Make the instances that are cheap. Returns whether there were any.
+    pub(super) fn instantiate_eagerly(&mut self) -> Result<bool> {
+        self.find_matches()?;
         match self.matcher.agenda.cheapest() {
             Some(cost) if cost <= self.strategy.eager => self.instantiate_all(cost).map(|()| true),
             _ => Ok(false),

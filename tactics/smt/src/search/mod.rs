@@ -5,6 +5,7 @@
 //! needs it to be true. Only relevant literals ask for decisions and feed E-matching.
 
 mod combination;
+mod dilemmas;
 mod formulas;
 mod instances;
 mod lemmas;
@@ -20,7 +21,7 @@ pub use formulas::{Formulas, Meaning};
 pub use theories::Theories;
 
 use crate::Options;
-use crate::quantifier::Matcher;
+use crate::quantifier::{Matcher, Reach};
 use crate::sat::{ClauseId, Lit, Sat, Var};
 use crate::signature::Signature;
 use crate::strategy::Strategy;
@@ -53,6 +54,7 @@ pub struct Search<'a> {
     matcher: Matcher,
     instances: Instances,
     combination: combination::Combination,
+    dilemmas: dilemmas::Dilemmas,
     /// How much of the trail the theories have seen.
     announced: usize,
     restarts: u32,
@@ -81,6 +83,7 @@ impl<'a> Search<'a> {
             matcher: Matcher::new(),
             instances: Instances::default(),
             combination: combination::Combination::default(),
+            dilemmas: dilemmas::Dilemmas::default(),
             announced: 0,
             restarts: 0,
             next_restart: RESTART_UNIT,
@@ -96,7 +99,8 @@ impl<'a> Search<'a> {
             search.sat.revisit(clause);
             clauses.push(clause);
         }
-        search.relevancy.enabled = search.formulas.has_quantifier;
+        search.relevancy.enabled =
+            search.formulas.has_quantifier || strategy.reach > Reach::Natural;
         for (place, clause) in clauses.into_iter().enumerate() {
             search.hold(clause, if place == 0 { 0 } else { strategy.background })?;
             search.settle()?;
@@ -120,6 +124,8 @@ impl<'a> Search<'a> {
                 }
             } else if self.steps() > limit {
                 return Ok(Progress::Paused);
+            } else if std::mem::take(&mut self.dilemmas.due) {
+                self.solve_dilemmas()?;
             } else if !self.instantiate_eagerly()? && !self.decide() && !self.final_check()? {
                 return Ok(Progress::Saturated);
             }
@@ -128,7 +134,7 @@ impl<'a> Search<'a> {
 
     /// Draw all cheap consequences, up to a conflict.
     fn propagate(&mut self) -> Result<()> {
-        self.hold_lasting()?;
+        self.restore_lemmas()?;
         loop {
             self.sat.propagate();
             if self.sat.conflict.is_some() {
@@ -172,22 +178,26 @@ impl<'a> Search<'a> {
             self.restarts += 1;
             self.next_restart = self.sat.conflicts + RESTART_UNIT * luby(self.restarts + 1);
             self.backtrack(0);
+            self.dilemmas.due = true;
             return true;
         }
         while let Some(var) = self.sat.order.pop() {
             if self.sat.value(var.is(true)).is_none()
                 && let Some(lit) = self.choose(var)
             {
-                self.theories.push();
-                self.matcher.push();
-                self.relevancy.push();
-                self.combination.push();
-                self.sat.decide(lit);
-                self.steps += 2;
+                self.open_level(lit);
                 return true;
             }
         }
         false
+    }
+
+    fn open_level(&mut self, decision: Lit) {
+        self.theories.push();
+        self.matcher.push();
+        self.relevancy.push();
+        self.sat.decide(decision);
+        self.steps += 2;
     }
 
     /// The value to try for a variable, if the branch needs one.

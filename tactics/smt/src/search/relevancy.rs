@@ -69,6 +69,10 @@ impl Relevancy {
         self.states[lit.index()].relevant
     }
 
+    pub fn definition(&self, lit: Lit) -> Option<&[ClauseId]> {
+        self.states[lit.index()].definition.as_deref()
+    }
+
     pub fn is_active(&self, var: Var) -> bool {
         self.states[var.is(true).index()].active || self.states[var.is(false).index()].active
     }

@@ -1,7 +1,7 @@
 //! Compiling a quantifier's triggers and body for the e-graph.
 
-use holm_logic::number::{Op, as_operation};
-use holm_logic::{Kind, Result, Term};
+use holm_logic::number::{Number, Op, as_operation};
+use holm_logic::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Search;
@@ -23,9 +23,40 @@ struct Draft<'a, 'b> {
 }
 
 /// The variables that stand for a quantifier's own while it is compiled.
-fn placeholders(prefix: &Prefix) -> Vec<Term> {
+pub fn placeholders(prefix: &Prefix) -> Vec<Term> {
     let mut numbers = 0..;
     prefix.variables(|_| format!("?{}", numbers.next().unwrap_or(0)))
+}
+
+/// Those of a prefix's variables that occur, loose, in the formula below it.
+fn occurring(body: &Term, variables: &[Term]) -> Vec<Term> {
+    let mut occurs = vec![false; variables.len()];
+    let (mut open, mut seen, mut missing) = (vec![(body, 0)], Set::default(), variables.len());
+    while let Some((term, depth)) = open.pop().filter(|_| missing > 0) {
+        match term.kind() {
+            _ if term.loose() <= depth || (term.size() > 40 && !seen.insert((term, depth))) => {}
+            Kind::App(function, argument) => open.extend([(argument, depth), (function, depth)]),
+            Kind::Abs(_, inner) => open.push((inner, depth + 1)),
+            _ => {
+                let place = variables.len() - (term.loose() - depth) as usize;
+                missing -= usize::from(!std::mem::replace(&mut occurs[place], true));
+            }
+        }
+    }
+    variables
+        .iter()
+        .zip(occurs)
+        .filter(|&(_, occurs)| occurs)
+        .map(|(variable, _)| variable.clone())
+        .collect()
+}
+
+/// Some term of a type.
+pub fn inhabitant(ty: &Type) -> Result<Term> {
+    match Number::of(ty) {
+        Some(number) => number.numeral(&0.into()),
+        None => Ok(Term::var("any\\", ty)),
+    }
 }
 
 /// The value of `variable` that makes `sum` equal to `target`, if it is added or subtracted once.
@@ -48,17 +79,21 @@ fn solve(sum: &Term, variable: &Term, target: Term) -> Result<Option<Term>> {
 }
 
 impl Search<'_> {
-    /// The triggers of quantifier number `owner`.
+    /// The triggers of quantifier number `owner`, and the terms to make relevant along with it.
     pub(super) fn triggers(
         &mut self,
         formula: &Term,
         owner: u32,
         of_theory: bool,
-    ) -> Result<Vec<Trigger>> {
+    ) -> Result<(Vec<Trigger>, Vec<Term>)> {
         let prefix = Prefix::of(formula);
         let (patterns, body) = prefix.triggers();
         let variables = placeholders(&prefix);
-        let mut survey = Survey::new(&variables, self.signature.is_higher_order());
+        let used = occurring(prefix.body, &variables);
+        if used.is_empty() {
+            return Ok((Vec::new(), Vec::new()));
+        }
+        let mut survey = Survey::new(&used, self.signature.is_higher_order());
         let reach = if of_theory { Reach::Natural } else { self.strategy.reach };
         let mut choices = Vec::new();
         for pattern in patterns {
@@ -74,7 +109,18 @@ impl Search<'_> {
         let limit = if of_theory { u32::MAX } else { self.strategy.match_limit };
         triggers.iter_mut().for_each(|trigger| (trigger.owner, trigger.limit) = (owner, limit));
         triggers.sort_by_key(|trigger| trigger.weight);
-        Ok(triggers)
+        let mut offered = Vec::new();
+        if reach > Reach::Natural {
+            offered.extend_from_slice(survey.ground_terms());
+        }
+        if reach == Reach::Enumerating {
+            offered.extend(
+                used.iter()
+                    .map(|variable| inhabitant(variable.ty()))
+                    .collect::<Result<Vec<_>>>()?,
+            );
+        }
+        Ok((triggers, offered))
     }
 
     fn compile_all(
@@ -121,7 +167,10 @@ impl Search<'_> {
                 solved.push((at, value));
             }
         }
-        Ok(draft.bound.iter().all(|&bound| bound).then(|| Trigger {
+        let mut slots = draft.slots.iter().zip(&draft.bound);
+        let is_complete =
+            slots.all(|(slot, &bound)| bound || !draft.survey.variables.contains(slot));
+        Ok(is_complete.then(|| Trigger {
             owner: 0,
             parts: parts.into(),
             sorts: draft.slots.iter().map(|slot| self.signature.sort(slot.ty())).collect(),

@@ -36,7 +36,7 @@ impl Search<'_> {
             Verdict::Lemmas(lemmas) => {
                 for lemma in lemmas {
                     let (clause, _) = self.lemma(lemma)?;
-                    self.combination.lasting.push(clause);
+                    self.keep_lemma(clause)?;
                 }
                 return Ok(true);
             }

@@ -33,6 +33,7 @@ fn connectives_and_equality() {
         (&["false"], "p"),
         (&[], "(= (= p (= q r)) (= (= p q) r))"),
         (&[], "(=> (=> (=> p q) p) p)"),
+        (&[], "(= (= p (not p)) false)"),
         (&["(= a (f (f (f a))))", "(= a (f (f (f (f (f a))))))"], "(= a (f a))"),
         (&["(= p (not q))"], "(= (pick (not (not p))) (pick (not q)))"),
         (&[], "(or (= (pick p) (pick true)) (= (pick p) (pick false)))"),
@@ -82,6 +83,19 @@ fn quantifiers() {
         (&["(forall ((u U)) (=> (P u) (P (f u))))", "(P a)"], "(P (f (f (f (f (f (f a)))))))"),
         (&[], "(exists ((u U)) (=> (P u) (forall ((v U)) (P v))))"),
     ]);
+}
+
+#[test]
+fn a_chain_of_joins_is_not_enumerated() {
+    let link = |n: usize| {
+        let route = |via| format!("(and (= x{n} {via}{n}) (= (f {via}{n}) x{}))", n + 1);
+        let declarations =
+            format!("(declare-const x{} U) (declare-const y{n} U) (declare-const z{n} U)", n + 1);
+        format!("{declarations} (assert (or {} {}))", route('y'), route('z'))
+    };
+    let links: String = (0..40).map(link).collect();
+    let image = format!("{}x0{}", "(f ".repeat(40), ")".repeat(40));
+    assert!(is_refuted(&format!("(declare-const x0 U) {links} (assert (distinct x40 {image}))")));
 }
 
 #[test]
