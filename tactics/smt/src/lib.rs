@@ -5,6 +5,7 @@
 mod background;
 mod circuits;
 mod egraph;
+mod failure;
 mod monomorph;
 mod prover;
 mod quantifier;

@@ -7,14 +7,16 @@ use crate::replay::replay;
 use crate::search::{Progress, Search};
 use crate::strategy::STRATEGIES;
 
-/// The steps that each strategy gets in the first round. They double in each round after.
+/// The steps that each strategy gets in the first round. They grow by half in each round after.
 const FIRST_ROUND: u64 = 300_000;
 const POLL_INTERVAL: u64 = 20_000;
+/// With no budget, the steps that the other strategies get once the first has saturated.
+const GRACE: u64 = 15_000_000;
 
 /// What the prover may do.
 #[derive(Clone)]
 pub struct Options<'a> {
-    /// The budget. A million steps take about a tenth of a second.
+    /// The budget. A million steps take about 50 ms.
     pub steps: u64,
     /// Whether to look for instances of universal claims. Existential ones always get witnesses.
     pub quantifiers: bool,
@@ -76,62 +78,86 @@ pub struct GaveUp {
 ///
 /// The search starts from the last formula, so a negated goal belongs there.
 pub fn refute(assertions: &[Term], options: &Options) -> Result<Outcome> {
-    let mut searches: Vec<(Search, bool)> = Vec::new();
+    let first = Search::new(assertions, options, STRATEGIES[0])?;
+    let (has_words, is_ground) = (first.words.occur, !first.formulas.has_quantifier);
+    let mut race =
+        Race { assertions, options, searches: vec![(first, false)], budget: options.steps };
     let mut limit = FIRST_ROUND;
+    if !(has_words && is_ground)
+        && let Some(outcome) = race.take_turn(0, limit)?
+    {
+        return Ok(outcome);
+    }
+    if has_words && let Some(outcome) = crate::circuits::attempt(assertions, options)? {
+        return Ok(outcome);
+    }
     loop {
         for (number, strategy) in STRATEGIES.into_iter().enumerate() {
-            if number == searches.len() {
-                if searches.first().is_some_and(|(first, _)| !first.has_quantifiers()) {
+            if number == race.searches.len() {
+                if !race.searches[0].0.has_quantifiers() || race.spent() >= race.budget {
                     break;
                 }
-                searches.push((Search::new(assertions, options, strategy)?, false));
-                if number == 0
-                    && searches[0].0.words.occur
-                    && let Some(outcome) = crate::circuits::attempt(assertions, options)?
-                {
-                    return Ok(outcome);
-                }
+                race.searches.push((Search::new(assertions, options, strategy)?, false));
             }
-            loop {
-                let (search, saturated) = &mut searches[number];
-                if *saturated {
-                    break;
-                }
-                match search.run(search.steps() + POLL_INTERVAL)? {
-                    Progress::Refuted(step) => {
-                        return replay(search, assertions, step).map(Outcome::Refuted);
-                    }
-                    Progress::Saturated => *saturated = true,
-                    Progress::Paused => {
-                        let (has_had_its_turn, steps) = (search.steps() >= limit, spent(&searches));
-                        if steps >= options.steps || options.poll.is_some_and(|poll| poll(steps)) {
-                            return give_up(searches);
-                        }
-                        if has_had_its_turn {
-                            break;
-                        }
-                    }
-                }
+            if let Some(outcome) = race.take_turn(number, limit)? {
+                return Ok(outcome);
             }
         }
-        if searches.iter().all(|&(_, saturated)| saturated) {
-            return give_up(searches);
+        if race.spent() >= race.budget || race.searches.iter().all(|&(_, saturated)| saturated) {
+            return race.give_up();
         }
-        limit = limit.saturating_mul(2);
+        limit = limit.saturating_add(limit / 2);
     }
 }
 
-fn spent(searches: &[(Search, bool)]) -> u64 {
-    searches.iter().map(|(search, _)| search.steps()).sum()
+/// One search for each strategy begun so far, and whether it has saturated.
+struct Race<'a> {
+    assertions: &'a [Term],
+    options: &'a Options<'a>,
+    searches: Vec<(Search<'a>, bool)>,
+    budget: u64,
 }
 
-/// The first strategy keeps closest to the problem as it is written, so it tells the user most.
-fn give_up(mut searches: Vec<(Search, bool)>) -> Result<Outcome> {
-    let steps = spent(&searches);
-    let (first, saturated) = &mut searches[0];
-    first
-        .report(if *saturated { Reason::Saturated } else { Reason::Budget }, steps)
-        .map(Outcome::GaveUp)
+impl Race<'_> {
+    fn spent(&self) -> u64 {
+        self.searches.iter().map(|(search, _)| search.steps()).sum()
+    }
+
+    /// Let one search go on until it has taken `limit` steps. Gives the refutation if it finds one.
+    fn take_turn(&mut self, number: usize, limit: u64) -> Result<Option<Outcome>> {
+        while !self.searches[number].1
+            && self.searches[number].0.steps() < limit
+            && self.spent() < self.budget
+        {
+            let (search, saturated) = &mut self.searches[number];
+            match search.run(search.steps() + POLL_INTERVAL)? {
+                Progress::Refuted(step) => {
+                    return Ok(Some(Outcome::Refuted(replay(search, self.assertions, step)?)));
+                }
+                Progress::Saturated => {
+                    *saturated = true;
+                    if number == 0 {
+                        // The goal is now likely false, which the user wants to hear soon.
+                        let grace = if self.budget == u64::MAX { GRACE } else { self.budget / 4 };
+                        self.budget = self.budget.min(self.spent() + grace);
+                    }
+                }
+                Progress::Paused if self.options.poll.is_some_and(|poll| poll(self.spent())) => {
+                    self.budget = 0
+                }
+                Progress::Paused => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first strategy keeps closest to the problem as it is written, so it tells the user most.
+    fn give_up(mut self) -> Result<Outcome> {
+        let steps = self.spent();
+        let (first, saturated) = &mut self.searches[0];
+        let reason = if *saturated { Reason::Saturated } else { Reason::Budget };
+        first.report(reason, steps).map(Outcome::GaveUp)
+    }
 }
 
 /// Like [`refute`], from theorems. The result has the hypotheses of those that it needs.

@@ -4,8 +4,9 @@ use holm_goal::{Call, Context, Goal, Progress, Tactic};
 use holm_logic::prelude::*;
 
 use crate::background::background;
+use crate::failure::explain;
 use crate::monomorph::{Schema, Vocabulary};
-use crate::{GaveUp, Options, Outcome, Reason, refute_facts};
+use crate::{Options, Outcome, refute_facts};
 
 /// The tactic `smt`, with the built-in prover alone.
 pub const SMT: Tactic = Tactic {
@@ -35,9 +36,6 @@ pub const TACTICS: &[Tactic] = &[SMT, ARITH];
 
 /// A prover in the manner of [`refute_facts`].
 pub type Refuter<'a> = &'a dyn Fn(&[Thm], &Options) -> Result<Outcome>;
-
-/// The most values, atoms or quantifiers that a failure lists.
-const LISTED: usize = 8;
 
 fn arith(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
     let facts = vocabulary(goal).instances(&schemas(context, goal, call)?)?;
@@ -82,30 +80,6 @@ fn prove(
     }
     match refuter(&facts, options)? {
         Outcome::Refuted(theorem) => Ok(Progress::done(theorem.by_contradiction(&goal.target)?)),
-        Outcome::GaveUp(gave_up) => Err(explain(name, &gave_up, options)),
+        Outcome::GaveUp(gave_up) => Err(explain(name, goal, &gave_up, options.steps)?),
     }
-}
-
-fn explain(name: &str, gave_up: &GaveUp, options: &Options) -> Error {
-    let mut error = match gave_up.reason {
-        Reason::Saturated => error!("`{name}` found no proof"),
-        Reason::Budget => {
-            let (steps, more) = (options.steps, options.steps.saturating_mul(4));
-            let advice = error!("`{name} (steps := {more})` searches for longer");
-            error!("`{name}` found no proof in {steps} steps").note(advice)
-        }
-    };
-    for (term, value) in gave_up.values.iter().take(LISTED) {
-        error = error.note(error!("it could not rule out {} = {value}", term));
-    }
-    let opaque = gave_up.assignment.iter().filter(|(atom, _)| !holm_arith::is_atom(atom));
-    for (atom, value) in opaque.take(LISTED) {
-        error = error.note(error!("it could not rule out that {} is {value}", atom));
-    }
-    if gave_up.reason == Reason::Budget {
-        for (quantifier, count) in gave_up.instances.iter().take(LISTED / 2) {
-            error = error.note(error!("it made {count} instances of {}", quantifier));
-        }
-    }
-    error
 }

@@ -20,9 +20,11 @@ pub enum Step {
     Part { whole: Lit, part: Lit },
     /// The conjunction `whole` follows from its parts.
     Whole { whole: Lit },
-    /// The equivalence or conditional `whole` implies `then`, given `case`, which is the value of
-    /// its first operand if `first` is true and otherwise the opposite.
+    /// The choice `whole` implies `then`, given `case`, which is the value of
+    /// its condition if `first` is true and otherwise the opposite.
     Case { whole: Lit, first: bool, case: Lit, then: Lit },
+    /// `lit` denies that a table has a constant which is none of its entries.
+    Absent { lit: Lit },
     /// `universal` implies `body`, its instance at `values`.
     Instance { universal: Lit, values: Box<[Term]>, body: Lit },
     /// `existential` implies `body`, its instance at the fresh variables `witnesses`.

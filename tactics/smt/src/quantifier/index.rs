@@ -7,6 +7,8 @@ const IRRELEVANT: u32 = u32::MAX;
 /// Relevant nodes by symbol and by type.
 #[derive(Default)]
 pub struct Index {
+    /// The last generation that a bare variable matches.
+    pub horizon: u32,
     /// For each node, how many rounds of instances it took to make it relevant.
     generations: Vec<u32>,
     /// For each node, the symbol of its type.
@@ -31,8 +33,9 @@ impl Index {
     }
 
     /// Whether the node is relevant, and the root of its class would not do as well.
+    /// Instances for bare variables breed without end, so they are made only for early terms.
     pub fn offers_class(&self, node: NodeId, egraph: &Egraph) -> bool {
-        self.outranks(node, egraph.root(node))
+        self.generation(node) <= self.horizon && self.outranks(node, egraph.root(node))
     }
 
     fn outranks(&self, node: NodeId, other: NodeId) -> bool {

@@ -5,7 +5,7 @@
 use holm_logic::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Replay;
+use super::{Replay, tables};
 use crate::sat::Lit;
 use crate::search::Meaning;
 use crate::shape::{Shape, Signed, conjuncts, core, operands, shape, unwrap};
@@ -23,8 +23,8 @@ lemmas! {
     NOT_IMP_RIGHT = "smt.not_imp_right";
     IFF_TRUE = "smt.iff_pos";
     IFF_FALSE = "smt.iff_neg";
-    IF_TRUE = "if_pos";
-    IF_FALSE = "if_neg";
+    pub IF_TRUE = "if_pos";
+    pub IF_FALSE = "if_neg";
 }
 
 /// The formula to which a theorem gives `value`.
@@ -191,8 +191,16 @@ impl Replay<'_> {
             (_, true) => &IF_TRUE,
             (_, false) => &IF_FALSE,
         };
-        let condition = from_literal(operands[0], first, self.assume(case)?)?;
-        let equation = lemma.apply(&operands, &[&condition])?;
+        let equation = match tables::condition(&formula) {
+            Some(condition) => tables::branch(
+                &formula,
+                first,
+                &from_literal(condition, first, self.assume(case)?)?,
+            )?,
+            None => {
+                lemma.apply(&operands, &[&from_literal(operands[0], first, self.assume(case)?)?])?
+            }
+        };
         to_literal(
             transport(&equation, whole.is_positive(), &self.assume(whole)?)?,
             whole.is_positive(),

@@ -6,6 +6,7 @@
 mod connectives;
 mod equality;
 mod quantifiers;
+mod tables;
 mod used;
 
 use holm_logic::prelude::*;
@@ -37,6 +38,7 @@ struct Replay<'a> {
     turned: FxHashMap<(StepId, Option<Lit>), Thm>,
     equations: FxHashMap<EquationId, Thm>,
     projections: FxHashMap<Lit, Projections>,
+    absences: FxHashMap<Term, Thm>,
     witnessings: Vec<Witnessing>,
     arithmetic: holm_arith::Replay,
 }
@@ -65,6 +67,7 @@ pub fn replay(search: &mut Search, assertions: &[Term], last: StepId) -> Result<
         turned: FxHashMap::default(),
         equations: FxHashMap::default(),
         projections: FxHashMap::default(),
+        absences: FxHashMap::default(),
         witnessings: Vec::new(),
         arithmetic: holm_arith::Replay::new(),
     };
@@ -169,6 +172,7 @@ impl Replay<'_> {
             Step::Witness { existential, ref witnesses, body } => {
                 (self.witness(existential, witnesses)?, Some(body))
             }
+            Step::Absent { lit } => (self.absent(&self.atom(lit).clone())?, Some(lit)),
             Step::Value { proof, node, lit } => (self.value(proof, node)?, Some(lit)),
             Step::Clash { proof } => (self.equation(proof)?.eq_mp(&Thm::truth())?, None),
             Step::Arithmetic { ref lits, ref certificate } => {

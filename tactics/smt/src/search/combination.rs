@@ -135,13 +135,15 @@ impl Search<'_> {
             Final::Sat | Final::GiveUp => return Ok(false),
             Final::Conflict(conflict) => self.arithmetic_conflict(conflict),
             Final::Branch(atom, value) => {
-                let lit = self.literal(&atom)?.is(value);
+                let lit = self.theory_atom(&atom)?.is(value);
                 return self.propose(lit, LEMMA_GENERATION);
             }
             Final::Lemmas => {
                 for lemma in self.theories.arithmetic.take_lemmas() {
-                    let clause =
-                        lemma.clause.iter().map(|(atom, value)| Ok(self.literal(atom)?.is(*value)));
+                    let clause = lemma
+                        .clause
+                        .iter()
+                        .map(|(atom, value)| Ok(self.theory_atom(atom)?.is(*value)));
                     let clause = clause.collect::<Result<Vec<_>>>()?;
                     let lits = clause.iter().map(|&lit| !lit).collect();
                     let step = Step::Arithmetic { lits, certificate: lemma.certificate };

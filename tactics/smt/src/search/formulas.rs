@@ -34,6 +34,8 @@ pub enum Meaning {
         node: NodeId,
         numeric: bool,
     },
+    /// An equation between a constant and a table that lacks it, and so false.
+    Absent,
     Comparison([NodeId; 2]),
     Predicate(NodeId),
 }
@@ -77,6 +79,8 @@ pub struct Formulas {
     variables: Vec<Formula>,
     subterms: Vec<Subterm>,
     literals: FxHashMap<Term, Lit>,
+    /// The equations that the theories hear of.
+    equations: FxHashMap<Term, Lit>,
     nodes: FxHashMap<Term, NodeId>,
     /// Conjunctions that went into a longer one. Met again, they get a variable and stay shared.
     flattened: FxHashSet<Term>,
@@ -161,21 +165,41 @@ impl Search<'_> {
                 self.formulas.has_quantifier = true;
                 Meaning::Quantifier { universal }
             }
-            Shape::Equal(a, b) => {
-                let sides = [self.node(a)?, self.node(b)?];
-                let node = self.add_node(formula, EQUALS, &sides, Role::Plain)?;
-                Meaning::Equation { node, numeric: self.formulas.subterm(sides[0]).is_numeric }
-            }
+            Shape::Equal(a, b) => match self.look_up(a, b)? {
+                Some(meaning) => meaning,
+                None => return self.add_equation(formula, a, b),
+            },
             _ if holm_arith::is_atom(formula) => {
                 let args = operands(formula);
                 Meaning::Comparison([self.node(args[0])?, self.node(args[1])?])
             }
             _ => Meaning::Predicate(self.add_term(formula)?),
         };
+        self.add_variable(formula, meaning)
+    }
+
+    fn add_equation(&mut self, formula: &Term, a: &Term, b: &Term) -> Result<Lit> {
+        let sides = [self.node(a)?, self.node(b)?];
+        let node = self.add_node(formula, EQUALS, &sides, Role::Plain)?;
+        let numeric = self.formulas.subterm(sides[0]).is_numeric;
+        self.add_variable(formula, Meaning::Equation { node, numeric })
+    }
+
+    /// The literal by which the theories hear of `a = b`, even if that is also a question to a table.
+    pub(super) fn theory_equation(&mut self, a: &Term, b: &Term) -> Result<Lit> {
+        let formula = a.equals(b)?;
+        let known = self.formulas.equations.get(&formula).copied();
+        known.map_or_else(|| self.add_equation(&formula, a, b), Ok)
+    }
+
+    pub(super) fn add_variable(&mut self, formula: &Term, meaning: Meaning) -> Result<Lit> {
         self.steps += 8;
         let var = self.sat.new_var();
         self.relevancy.add_var();
-        self.formulas.literals.insert(formula.clone(), var.is(true));
+        self.formulas.literals.entry(formula.clone()).or_insert(var.is(true));
+        if let Meaning::Equation { .. } = meaning {
+            self.formulas.equations.insert(formula.clone(), var.is(true));
+        }
         if let Meaning::Equation { numeric: true, .. } | Meaning::Comparison(_) = meaning {
             self.theories.arithmetic.add_atom(formula, var.0)?;
         }
@@ -288,12 +312,20 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// The literal of an atom that a theory has made.
+    pub(super) fn theory_atom(&mut self, atom: &Term) -> Result<Lit> {
+        match atom.as_eq() {
+            Some((a, b)) => self.theory_equation(a, b),
+            None => self.literal(atom),
+        }
+    }
+
     /// The literal that equates two nodes, in whichever direction it already exists.
     pub(super) fn equation(&mut self, left: NodeId, right: NodeId) -> Result<Lit> {
         let (a, b) = (self.formulas.term(left.min(right)), self.formulas.term(left.max(right)));
-        match self.formulas.literal(&b.equals(a)?) {
-            Some(lit) => Ok(lit),
-            None => self.literal(&a.equals(b)?),
+        match self.formulas.equations.get(&b.equals(a)?) {
+            Some(&lit) => Ok(lit),
+            None => self.theory_equation(&a.clone(), &b.clone()),
         }
     }
 }

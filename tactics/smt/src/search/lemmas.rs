@@ -3,10 +3,10 @@
 use holm_logic::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
-use super::Search;
 use super::formulas::Role;
 use super::instances::Origin;
 use super::theories::denial;
+use super::{Meaning, Search};
 use crate::egraph::NodeId;
 use crate::replay::LET_VALUE;
 use crate::sat::{ClauseId, Lit};
@@ -51,9 +51,16 @@ impl Search<'_> {
     }
 
     fn definition_lemma(&mut self, node: NodeId) -> Result<SmallVec<[ClauseId; 2]>> {
-        let term = self.formulas.term(node);
+        let term = &self.formulas.term(node).clone();
         let theorem = match (shape(term), term.kind()) {
-            (Shape::If(case, a, b), _) => IF_CASES.apply(&[case, a, b], &[])?,
+            (Shape::If(case, a, b), _) => {
+                let theorem = IF_CASES.apply(&[case, a, b], &[])?;
+                let (then, otherwise) =
+                    (self.theory_equation(term, a)?, self.theory_equation(term, b)?);
+                let choice = Meaning::Choice { case: self.literal(case)?, then, otherwise };
+                let lit = self.add_variable(theorem.concl(), choice)?;
+                return Ok(smallvec![self.sat.add(&[lit], Step::Lemma { theorem, lit })]);
+            }
             (Shape::Let { .. }, _) => LET_VALUE.apply(&operands(term), &[])?,
             (_, Kind::Abs(..)) if self.signature.is_higher_order() => {
                 let (clause, lit) =

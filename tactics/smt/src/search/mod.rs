@@ -11,6 +11,7 @@ mod instances;
 mod lemmas;
 mod relevancy;
 mod report;
+mod tables;
 mod theories;
 mod triggers;
 mod words;
@@ -21,7 +22,7 @@ pub use formulas::{Formulas, Meaning};
 pub use theories::Theories;
 
 use crate::Options;
-use crate::quantifier::{Matcher, Reach};
+use crate::quantifier::Matcher;
 use crate::sat::{ClauseId, Lit, Sat, Var};
 use crate::signature::Signature;
 use crate::strategy::Strategy;
@@ -55,6 +56,7 @@ pub struct Search<'a> {
     instances: Instances,
     combination: combination::Combination,
     dilemmas: dilemmas::Dilemmas,
+    tables: tables::Tables,
     /// How much of the trail the theories have seen.
     announced: usize,
     restarts: u32,
@@ -84,11 +86,13 @@ impl<'a> Search<'a> {
             instances: Instances::default(),
             combination: combination::Combination::default(),
             dilemmas: dilemmas::Dilemmas::default(),
+            tables: tables::Tables::default(),
             announced: 0,
             restarts: 0,
             next_restart: RESTART_UNIT,
             steps: 0,
         };
+        search.matcher.index.horizon = strategy.horizon;
         search.add_truth_values()?;
         // The goal comes last, and is taken first so that it is decided and matched first.
         let mut clauses = Vec::new();
@@ -99,8 +103,7 @@ impl<'a> Search<'a> {
             search.sat.revisit(clause);
             clauses.push(clause);
         }
-        search.relevancy.enabled =
-            search.formulas.has_quantifier || strategy.reach > Reach::Natural;
+        search.relevancy.enabled = search.formulas.has_quantifier;
         for (place, clause) in clauses.into_iter().enumerate() {
             search.hold(clause, if place == 0 { 0 } else { strategy.background })?;
             search.settle()?;

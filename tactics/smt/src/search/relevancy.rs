@@ -163,7 +163,7 @@ impl Search<'_> {
                 sides.into_iter().try_for_each(|side| self.activate_node(side))
             }
             Meaning::Quantifier { .. } => Ok(()),
-            Meaning::Junction { .. } | Meaning::Choice { .. } => {
+            Meaning::Junction { .. } | Meaning::Choice { .. } | Meaning::Absent => {
                 for &clause in &*self.definition(lit) {
                     self.enforce(clause, Some(!lit))?;
                 }
@@ -194,6 +194,9 @@ impl Search<'_> {
                     let (case, then) = (case.is(first), branch.is(whole.is_positive()));
                     sat.add(&[!whole, !case, then], Step::Case { whole, first, case, then })
                 }))
+            }
+            Meaning::Absent if whole.is_positive() => {
+                Rc::new([sat.add(&[!whole], Step::Absent { lit: !whole })])
             }
             _ => Rc::new([]),
         };
@@ -297,7 +300,7 @@ impl Search<'_> {
                 self.enable(lit, generation)
             }
             Meaning::Quantifier { .. } => self.witness(lit, generation),
-            Meaning::Junction { .. } | Meaning::Choice { .. } => {
+            Meaning::Junction { .. } | Meaning::Choice { .. } | Meaning::Absent => {
                 self.definition(lit).iter().for_each(|&clause| self.demand(clause, generation));
                 Ok(())
             }

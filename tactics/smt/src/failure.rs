@@ -1,0 +1,74 @@
+//! Telling the user why a tactic found no proof.
+
+use holm_goal::Goal;
+use holm_logic::prelude::*;
+
+use crate::{GaveUp, Reason};
+
+/// The most values, and the most other atoms, that are listed.
+const LISTED: usize = 8;
+const LISTED_QUANTIFIERS: usize = 3;
+
+/// Whether a term speaks only of what users know: no constant has a name like `list._tag`.
+fn is_public(term: &Term) -> bool {
+    !term.subterms().filter_map(Term::as_const).any(|constant| constant.name().contains("._"))
+}
+
+/// Gives witnesses the names of their binders, as far as those are free.
+struct Names {
+    taken: Vec<Term>,
+    renamed: Vec<(Term, Term)>,
+}
+
+impl Names {
+    fn tidy(&mut self, term: &Term) -> Result<Term> {
+        for variable in term.free_vars() {
+            if let Some((base, _)) = variable.as_var().and_then(|name| name.split_once('\\'))
+                && self.renamed.iter().all(|(old, _)| *old != variable)
+            {
+                let new = fresh_var(base, variable.ty(), &self.taken);
+                self.taken.push(new.clone());
+                self.renamed.push((variable, new));
+            }
+        }
+        Ok(term.subst(&[], &self.renamed)?)
+    }
+}
+
+/// The error of the tactic `name`, which had `steps` for `goal`.
+pub fn explain(name: &str, goal: &Goal, gave_up: &GaveUp, steps: u64) -> Result<Error> {
+    let taken = goal.terms().iter().flat_map(Term::free_vars).collect();
+    let mut names = Names { taken, renamed: Vec::new() };
+    if gave_up.reason == Reason::Budget {
+        let more = steps.saturating_mul(4);
+        let mut error = error!("`{name}` found no proof in {steps} steps");
+        let busiest = gave_up.instances.iter().filter(|(quantifier, _)| is_public(quantifier));
+        for (quantifier, count) in busiest.take(LISTED_QUANTIFIERS) {
+            error = error.note(error!("it made {count} instances of {}", names.tidy(quantifier)?));
+        }
+        return Ok(error.note(error!("`{name} (steps := {more})` searches for longer")));
+    }
+    let (mut error, mut case) = (error!("`{name}` found no proof"), Vec::new());
+    let mut others = Vec::new();
+    for (term, value) in gave_up.values.iter().filter(|(term, _)| is_public(term)).take(LISTED) {
+        match value.parse().ok().and_then(|value| number::numeral(term.ty(), &value).ok()) {
+            Some(numeral) => case.push(term.equals(&numeral)?),
+            None => others.push((term, value)),
+        }
+    }
+    let atoms =
+        gave_up.assignment.iter().filter(|(atom, _)| !holm_arith::is_atom(atom) && is_public(atom));
+    for (atom, value) in atoms.take(LISTED) {
+        case.push(if *value { atom.clone() } else { atom.not()? });
+    }
+    if !case.is_empty() {
+        error = error.note(error!(
+            "it could not rule out {}",
+            names.tidy(&connective::conjunction(&case)?)?
+        ));
+    }
+    for (term, value) in others {
+        error = error.note(error!("it could not rule out {} = {value}", names.tidy(term)?));
+    }
+    Ok(error)
+}
