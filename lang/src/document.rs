@@ -172,8 +172,18 @@ impl Document {
             Instance { name, section, arguments, proof } => {
                 self.instance(name, (section, arguments), proof.as_ref(), report)
             }
-            Eval(_) => Err(Diagnostic::new(declaration.span, "this declaration is not supported")),
+            Eval(term) => self.evaluate(term, report),
         }
+    }
+
+    fn evaluate(&self, written: &holm_syntax::ast::Term, report: &mut Report) -> Result<()> {
+        let term = crate::elaborate::term(&self.env, &[], written, None)?;
+        let blame = |error| Diagnostic::from_logic(written.span, &error, &self.env);
+        let equation = holm_rewrite::evaluate(&self.env, &term).map_err(blame)?;
+        let (_, value) = equation.sides().map_err(|error| blame(error.into()))?;
+        let printed = crate::print::Printer::new(&self.env).term(value);
+        report.remarks.push(Diagnostic::new(written.span, printed));
+        Ok(())
     }
 
     fn definition(&mut self, declaration: &Declaration, report: &mut Report) -> Result<()> {

@@ -28,6 +28,8 @@ pub enum Piece {
     Text(String),
     /// A term, to be printed in the user's syntax.
     Term(Term),
+    /// A term within a piece of script, so printed whole and without quotes.
+    Source(Term),
     /// A type, likewise.
     Type(Type),
 }
@@ -98,6 +100,13 @@ impl Error {
     }
 }
 
+impl FromIterator<Piece> for Error {
+    fn from_iter<I: IntoIterator<Item = Piece>>(pieces: I) -> Self {
+        let pieces = pieces.into_iter().collect();
+        Self(Box::new(Details { pieces, notes: Vec::new(), span: None, stop: None }))
+    }
+}
+
 /// Shows terms in the kernel's raw form. The language's printer shows them as users write them.
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -105,6 +114,7 @@ impl fmt::Display for Error {
             match piece {
                 Piece::Text(text) => out.write_str(text)?,
                 Piece::Term(term) => write!(out, "`{term:?}`")?,
+                Piece::Source(term) => write!(out, "{term:?}")?,
                 Piece::Type(ty) => write!(out, "`{ty:?}`")?,
             }
         }
@@ -176,7 +186,7 @@ impl From<kernel::Error> for Error {
 pub mod message {
     use std::cell::RefCell;
 
-    use super::{Details, Error, Piece, Term, Type, fmt};
+    use super::{Error, Piece, Term, Type, fmt};
 
     /// Stands around the number of a piece in the formatted text.
     const MARK: char = '\u{fffc}';
@@ -198,8 +208,7 @@ pub mod message {
                     .and_then(|n| held.get(n).cloned())
                     .unwrap_or_else(|| Piece::Text(part.into()))
             };
-            let pieces = text.split(MARK).enumerate().map(piece).collect();
-            Error(Box::new(Details { pieces, notes: Vec::new(), span: None, stop: None }))
+            text.split(MARK).enumerate().map(piece).collect()
         }
     }
 

@@ -10,6 +10,7 @@ use crate::names;
 const ATTRIBUTES: &[(&str, Space)] = &[
     ("simp", Space::Fact),
     ("cong", Space::Fact),
+    ("compute", Space::Fact),
     ("ext", Space::Fact),
     ("recursive", Space::Fact),
     ("termination", Space::Fact),
@@ -34,7 +35,7 @@ pub(super) fn apply(env: &mut Env, attributes: &[Attribute], entry: &Entry) {
     for Attribute { name, arguments } in attributes {
         let words: Vec<&str> = arguments.iter().map(|argument| argument.text.as_str()).collect();
         match name.text.as_str() {
-            key @ ("simp" | "cong") => holm_goal::mark_rule(env, entry, key),
+            key @ ("simp" | "cong" | "compute") => holm_goal::mark_rule(env, entry, key),
             key => env.tag(entry, key, &words.join(" ")),
         }
     }

@@ -59,6 +59,7 @@ impl Printer<'_> {
         let piece = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
             Piece::Term(term) => format!("`{}`", printer.term(term)),
+            Piece::Source(term) => self.clone().width(usize::MAX / 2).term(term),
             Piece::Type(ty) => format!("`{}`", printer.ty(ty)),
         };
         error.pieces().iter().map(piece).collect()

@@ -15,7 +15,7 @@ fn left_sides(claim: &Term) -> Vec<&Term> {
     }
 }
 
-/// Marks the fact `entry` with `key`, which is `simp` or `cong`. The mark lists the constants that
+/// Marks the fact `entry` with `key`, which is `simp`, `cong` or `compute`. The mark lists the constants that
 /// all its left sides have, the head first, so that the fact is read only for a goal that has them.
 pub fn mark_rule(env: &mut Env, entry: &Entry, key: &str) {
     let Ok(fact) = entry.fact() else { return };

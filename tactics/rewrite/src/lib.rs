@@ -1,15 +1,18 @@
 //! Rewriting for holm: `rw`, `simp`, evaluation and equality saturation.
 
+pub mod egg;
+mod eval;
 mod rule;
 mod rw;
 mod simp;
 
 use holm_goal::Tactic;
 
+pub use eval::{Evaluator, evaluate};
 pub use rule::Rule;
 pub use simp::{Options, Prover, Simplifier, simplify_all, simplify_at};
 
 /// The rewriting tactics.
 pub fn tactics() -> Vec<Tactic> {
-    [rw::TACTICS, simp::TACTICS].concat()
+    [rw::TACTICS, simp::TACTICS, eval::TACTICS, egg::TACTICS].concat()
 }

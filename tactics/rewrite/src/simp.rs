@@ -21,8 +21,9 @@ use self::directed::{Directed, Use};
 use crate::Rule;
 
 pub(crate) use self::arithmetic::{expose_offsets, is_numeral};
-pub(crate) use self::special::compute;
-pub(crate) use self::tactic::TACTICS;
+pub(crate) use self::directed::is_value;
+pub(crate) use self::special::{choose_branch, compute, reduce_match};
+pub(crate) use self::tactic::{TACTICS, settle};
 pub use self::tactic::{simplify_all, simplify_at};
 
 /// How deeply rewrites may nest, each inside the result of the one before.

@@ -187,7 +187,7 @@ pub fn simplify_at(
 }
 
 /// Closes the goal, or drops the hypothesis, if a truth value stands at `place`.
-fn settle(goal: &Goal, place: &Place) -> Result<Progress> {
+pub(crate) fn settle(goal: &Goal, place: &Place) -> Result<Progress> {
     let claim = edit::claim_at(goal, place)?;
     Ok(match (place, claim.formula()) {
         (None, Formula::True) => Progress::done(Thm::truth()),
