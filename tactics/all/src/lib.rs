@@ -1,6 +1,10 @@
 //! The registry of every holm tactic.
 
+mod reference;
+
 use holm_goal::Registry;
+
+pub use reference::reference;
 
 /// Every tactic that comes with holm.
 pub fn registry() -> Registry {
