@@ -2,7 +2,10 @@
 //!
 //! These tests need z3, cvc5, why3, frama-c, boogie, dafny and GNU parallel.
 
+mod articles;
 mod batches;
+mod certificates;
+mod checking;
 mod differential;
 mod meaning;
 mod protocol;
@@ -59,6 +62,10 @@ fn holm(arguments: &str) -> Command {
 /// `holm prove --json` on a script, with no solver.
 fn prove(script: &str, options: &str) -> Run {
     run(&mut holm(&format!("prove --json --solvers none {options} /dev/stdin")), script)
+}
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 fn write(folder: &Path, name: &str, text: &str) -> PathBuf {
