@@ -114,19 +114,10 @@ impl Linker {
             return Ok(known.clone());
         }
         let statement = connective::implication(hypotheses, claim)?;
-        let hols = axioms::with(|a| {
-            [
-                ("extensionality", &a.extensionality),
-                ("choice", &a.choice),
-                ("infinity", &a.infinity),
-            ]
-            .map(|(name, axiom)| (name, axiom.clone()))
-        });
-        for (name, axiom) in hols.iter().filter(|_| hypotheses.is_empty()) {
-            if let Some(theorem) = renamed(&Thm::axiom(axiom)?, axiom, claim)? {
-                article.axioms.extend((!article.axioms.contains(name)).then_some(name));
-                return Ok(theorem);
-            }
+        if let Some((name, theorem)) = self.as_axiom(&statement)?.filter(|_| hypotheses.is_empty())
+        {
+            article.axioms.extend((!article.axioms.contains(&name)).then_some(name));
+            return Ok(theorem);
         }
         let theorem = Thm::axiom(&statement)?;
         article
@@ -134,6 +125,49 @@ impl Linker {
             .extend((!article.assumptions.contains(&statement)).then_some(statement));
         hypotheses.iter().try_fold(theorem, |theorem, _| theorem.undischarge())
     }
+
+    /// The theorem of `claim`, with the axiom's name, if it is one of HOL's. An article may spell
+    /// out the connectives, so both are compared in that form.
+    fn as_axiom(&self, claim: &Term) -> Result<Option<(&'static str, Thm)>> {
+        let is_standard = |constant: &Const| self.standard.iter().any(|(_, own)| own == constant);
+        if claim.size() > LARGEST_AXIOM
+            || !claim.subterms().filter_map(Term::as_const).all(is_standard)
+        {
+            return Ok(None);
+        }
+        let theirs = conv::equation(claim, spell_out(claim)?)?;
+        let hols = axioms::with(|a| {
+            [
+                ("extensionality", a.extensionality.clone()),
+                ("choice", a.choice.clone()),
+                ("infinity", a.infinity.clone()),
+            ]
+        });
+        for (name, axiom) in hols {
+            let ours = Thm::axiom(&axiom)?.convert(spell_out)?;
+            if let Some(theorem) = renamed(&ours, ours.concl(), theirs.rhs()?)? {
+                return Ok(Some((name, theirs.sym()?.eq_mp(&theorem)?)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Several times the size of the axiom of infinity with every definition in it spelled out.
+const LARGEST_AXIOM: u32 = 5000;
+
+/// Unfolds every defined constant, and reduces.
+fn spell_out(term: &Term) -> Result<conv::Change> {
+    let mut unfold = |part: &Term| match part.as_const().map(Const::origin) {
+        Some(Origin::Defined(_)) => {
+            let once = conv::unfold(part)?;
+            conv::then(Some(once.clone()), spell_out(once.rhs()?)?)
+        }
+        _ => Ok(None),
+    };
+    let unfolded = conv::bottom_up(term, &[], &|_| true, &mut unfold)?;
+    let reduced = conv::beta_normalize(conv::result(term, &unfolded))?;
+    conv::then(unfolded, reduced)
 }
 
 /// The instance of `theorem` in which the types of `ours` are those of `theirs`, if it has one.

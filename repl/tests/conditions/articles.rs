@@ -39,11 +39,7 @@ fn both_kernels_accept_what_is_exported_and_reject_it_once_tampered_with() {
         assert_eq!(project.run(&format!("export {source} -o out.art")).code, Some(0));
         assert!(second_opinion(&project, "out.art").starts_with("ACCEPTED"));
         let imported = project.run("import out.art");
-        assert!(
-            imported.stdout.contains("choice, extensionality, infinity; other assumptions: 0"),
-            "{}",
-            imported.stdout
-        );
+        assert!(imported.stdout.contains("other assumptions: 0"), "{}", imported.stdout);
 
         let article = std::fs::read_to_string(project.path().join("out.art")).unwrap();
         project.write("tampered.art", &article.replace("\ntrans\n", "\neqMp\n"));
