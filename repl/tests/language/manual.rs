@@ -3,7 +3,7 @@
 use crate::{Desk, expect};
 
 /// The fenced blocks of a page that are in this language.
-fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
+pub fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
     let fenced = page.split("```").skip(1).step_by(2);
     let found: Vec<_> =
         fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect();
