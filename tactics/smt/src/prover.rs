@@ -3,12 +3,13 @@
 use holm_logic::{Result, Term, Thm};
 use rustc_hash::FxHashMap;
 
+use crate::quantifier::Reach;
 use crate::replay::replay;
 use crate::search::{Progress, Search};
-use crate::strategy::STRATEGIES;
+use crate::strategy::{STRATEGIES, Strategy};
 
-/// The steps that each strategy gets in the first round. They grow by half in each round after.
-const FIRST_ROUND: u64 = 300_000;
+/// The steps for each share in the first round. They grow by half in each round after.
+const FIRST_ROUND: u64 = 100_000;
 const POLL_INTERVAL: u64 = 20_000;
 /// With no budget, the steps that the other strategies get once the first has saturated.
 const GRACE: u64 = 15_000_000;
@@ -81,67 +82,82 @@ pub fn refute(assertions: &[Term], options: &Options) -> Result<Outcome> {
     let first = Search::new(assertions, options, STRATEGIES[0])?;
     let (has_words, is_ground) = (first.words.occur, !first.formulas.has_quantifier);
     let mut race =
-        Race { assertions, options, searches: vec![(first, false)], budget: options.steps };
-    let mut limit = FIRST_ROUND;
+        Race { assertions, options, runners: vec![Runner::new(first)], budget: options.steps };
+    let mut round = FIRST_ROUND;
     if !(has_words && is_ground)
-        && let Some(outcome) = race.take_turn(0, limit)?
+        && let Some(theorem) = race.take_turn(0, round)?
     {
-        return Ok(outcome);
+        return Ok(Outcome::Refuted(theorem));
     }
     if has_words && let Some(outcome) = crate::circuits::attempt(assertions, options)? {
         return Ok(outcome);
     }
-    loop {
-        for (number, strategy) in STRATEGIES.into_iter().enumerate() {
-            if number == race.searches.len() {
-                if !race.searches[0].0.has_quantifiers() || race.spent() >= race.budget {
-                    break;
-                }
-                race.searches.push((Search::new(assertions, options, strategy)?, false));
+    let mut waiting = STRATEGIES.into_iter().skip(1);
+    while race.spent() < race.budget {
+        for number in 0.. {
+            if number == race.runners.len() {
+                let Some(strategy) = race.next_strategy(&mut waiting) else { break };
+                race.runners.push(Runner::new(Search::new(assertions, options, strategy)?));
             }
-            if let Some(outcome) = race.take_turn(number, limit)? {
-                return Ok(outcome);
+            if let Some(theorem) = race.take_turn(number, round)? {
+                return Ok(Outcome::Refuted(theorem));
             }
         }
-        if race.spent() >= race.budget || race.searches.iter().all(|&(_, saturated)| saturated) {
-            return race.give_up();
+        if race.runners.iter().all(|runner| runner.is_finished) {
+            break;
         }
-        limit = limit.saturating_add(limit / 2);
+        round = round.saturating_add(round / 2);
+    }
+    race.give_up()
+}
+
+struct Runner<'a> {
+    search: Search<'a>,
+    /// Whether it has saturated, or could find nothing that a saturated one has not.
+    is_finished: bool,
+}
+
+impl<'a> Runner<'a> {
+    fn new(search: Search<'a>) -> Runner<'a> {
+        Runner { search, is_finished: false }
     }
 }
 
-/// One search for each strategy begun so far, and whether it has saturated.
+/// One search for each strategy begun so far.
 struct Race<'a> {
     assertions: &'a [Term],
     options: &'a Options<'a>,
-    searches: Vec<(Search<'a>, bool)>,
+    runners: Vec<Runner<'a>>,
     budget: u64,
 }
 
 impl Race<'_> {
     fn spent(&self) -> u64 {
-        self.searches.iter().map(|(search, _)| search.steps()).sum()
+        self.runners.iter().map(|runner| runner.search.steps()).sum()
     }
 
-    /// Let one search go on until it has taken `limit` steps. Gives the refutation if it finds one.
-    fn take_turn(&mut self, number: usize, limit: u64) -> Result<Option<Outcome>> {
-        while !self.searches[number].1
-            && self.searches[number].0.steps() < limit
-            && self.spent() < self.budget
+    /// The next strategy that could find what the first cannot.
+    fn next_strategy(&self, waiting: &mut impl Iterator<Item = Strategy>) -> Option<Strategy> {
+        let first = &self.runners[0];
+        if !first.search.has_quantifiers() || self.spent() >= self.budget {
+            return None;
+        }
+        waiting.find(|strategy| !first.is_finished || strategy.reach > Reach::Natural)
+    }
+
+    /// Let one search go on until it has had its share of `round`.
+    fn take_turn(&mut self, number: usize, round: u64) -> Result<Option<Thm>> {
+        let limit = round.saturating_mul(self.runners[number].search.strategy.share);
+        while self.spent() < self.budget
+            && let Runner { search, is_finished: is_finished @ false } = &mut self.runners[number]
+            && search.steps() < limit
         {
-            let (search, saturated) = &mut self.searches[number];
             match search.run(search.steps() + POLL_INTERVAL)? {
                 Progress::Refuted(step) => {
-                    return Ok(Some(Outcome::Refuted(replay(search, self.assertions, step)?)));
+                    return replay(search, self.assertions, step).map(Some);
                 }
-                Progress::Saturated => {
-                    *saturated = true;
-                    if number == 0 {
-                        // The goal is now likely false, which the user wants to hear soon.
-                        let grace = if self.budget == u64::MAX { GRACE } else { self.budget / 4 };
-                        self.budget = self.budget.min(self.spent() + grace);
-                    }
-                }
+                Progress::Saturated if number > 0 => *is_finished = true,
+                Progress::Saturated => self.despair(),
                 Progress::Paused if self.options.poll.is_some_and(|poll| poll(self.spent())) => {
                     self.budget = 0
                 }
@@ -151,12 +167,21 @@ impl Race<'_> {
         Ok(None)
     }
 
+    /// The first strategy has saturated, so the goal is likely false, which the user wants to hear soon.
+    fn despair(&mut self) {
+        let grace = if self.budget == u64::MAX { GRACE } else { self.budget / 4 };
+        self.budget = self.budget.min(self.spent() + grace);
+        for runner in &mut self.runners {
+            runner.is_finished |= runner.search.strategy.reach <= Reach::Natural;
+        }
+    }
+
     /// The first strategy keeps closest to the problem as it is written, so it tells the user most.
     fn give_up(mut self) -> Result<Outcome> {
         let steps = self.spent();
-        let (first, saturated) = &mut self.searches[0];
-        let reason = if *saturated { Reason::Saturated } else { Reason::Budget };
-        first.report(reason, steps).map(Outcome::GaveUp)
+        let first = &mut self.runners[0];
+        let reason = if first.is_finished { Reason::Saturated } else { Reason::Budget };
+        first.search.report(reason, steps).map(Outcome::GaveUp)
     }
 }
 

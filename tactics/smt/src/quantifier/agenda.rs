@@ -6,6 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
 use super::matching::UNBOUND;
+use super::pattern::Trigger;
 use crate::egraph::{Egraph, NodeId};
 
 /// The number of distinct costs. A dearer match is dropped.
@@ -18,6 +19,8 @@ pub struct Match {
     pub generation: u32,
     /// How many matches the quantifier had before this one.
     pub rank: u32,
+    /// The generation plus the weight of the trigger.
+    depth: u32,
     owner: u32,
     hash: u64,
     /// Where its slots are kept.
@@ -76,16 +79,15 @@ impl Agenda {
         self.counts.get(owner as usize).copied().unwrap_or(0)
     }
 
-    /// Keep a match, unless the quantifier has one with equal values.
+    /// Keep a match, unless the quantifier has one with equal values that is no dearer.
     pub fn add(
         &mut self,
-        owner: u32,
-        trigger: u32,
+        (trigger, &Trigger { owner, weight, .. }): (u32, &Trigger),
         slots: &[NodeId],
         generation: u32,
         egraph: &Egraph,
     ) {
-        let start = self.slots.len();
+        let (start, depth) = (self.slots.len(), generation + weight);
         let class = |&node: &NodeId| if node == UNBOUND { node } else { egraph.root(node) };
         self.classes.extend(slots.iter().map(class));
         let classes = &self.classes[start..];
@@ -95,7 +97,9 @@ impl Agenda {
         let hash = hasher.finish();
         let same = |&id: &u32| {
             let other = &self.matches[id as usize];
-            other.owner == owner && self.classes[other.start..other.end] == *classes
+            other.owner == owner
+                && other.depth <= depth
+                && self.classes[other.start..other.end] == *classes
         };
         if self.known.find(hash, same).is_some() {
             self.classes.truncate(start);
@@ -104,7 +108,7 @@ impl Agenda {
         let id = self.len();
         self.slots.extend(slots);
         let (rank, end) = (self.count(owner), self.slots.len());
-        self.matches.push(Match { trigger, generation, rank, owner, hash, start, end });
+        self.matches.push(Match { trigger, generation, rank, depth, owner, hash, start, end });
         self.known.insert_unique(hash, id, |&id| self.matches[id as usize].hash);
         if self.counts.len() <= owner as usize {
             self.counts.resize(owner as usize + 1, 0);

@@ -13,6 +13,9 @@ use crate::shape::{Args, PAIR, Prefix, Shape, fill, is_linear, shape, spine, var
 /// How far to go beyond the triggers that are given, or most natural.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
+    /// The largest terms of the conclusion, so that a fact is used where its result is wanted.
+    Focused,
+    /// The smallest terms that hold all variables.
     Natural,
     /// Also every other set of the body's terms that covers the variables.
     Liberal,
@@ -56,12 +59,16 @@ impl Content {
 
 struct Candidate {
     term: Term,
+    /// Whether it was met in the premise of an implication.
+    in_premise: bool,
     content: Content,
 }
 
 /// The most candidates that are weighed against each other.
 const CANDIDATE_LIMIT: usize = 60;
 const MULTI_TRIGGER_LIMIT: usize = 4;
+/// What the natural triggers cost more beside focused ones.
+const UNFOCUSED_WEIGHT: u32 = 3;
 
 /// The terms of a quantifier's body that could serve in a trigger.
 pub struct Survey<'a> {
@@ -74,6 +81,7 @@ pub struct Survey<'a> {
     candidates: Vec<Candidate>,
     equations: Vec<Candidate>,
     ground: Vec<Term>,
+    in_premise: bool,
 }
 
 impl<'a> Survey<'a> {
@@ -88,6 +96,7 @@ impl<'a> Survey<'a> {
             candidates: Vec::new(),
             equations: Vec::new(),
             ground: Vec::new(),
+            in_premise: false,
         }
     }
 
@@ -145,6 +154,12 @@ impl<'a> Survey<'a> {
     }
 
     fn visit_application(&mut self, term: &Term) -> Result<Content> {
+        if let Shape::Implies(premise, conclusion) = shape(term) {
+            self.visit(conclusion)?;
+            let outside = std::mem::replace(&mut self.in_premise, true);
+            self.visit(premise)?;
+            self.in_premise = outside;
+        }
         let (head, args) = spine(term);
         let mut content = self.visit(head)?;
         content.logic |= content.variables != 0 && !self.higher_order;
@@ -160,7 +175,7 @@ impl<'a> Survey<'a> {
             return Ok(content);
         }
         self.ground.extend(ground.into_iter().cloned());
-        let candidate = Candidate { term: term.clone(), content };
+        let candidate = Candidate { term: term.clone(), in_premise: self.in_premise, content };
         let usable = !content.logic && content.variables != 0;
         match shape(term) {
             Shape::Other if is_linear(term) => content.arithmetic = true,
@@ -196,7 +211,7 @@ impl<'a> Survey<'a> {
         let weight = u32::from(parts.iter().all(|part| part.as_var().is_some()));
         let mut choices = vec![Choice { parts: parts.clone(), solving: false, weight }];
         if content.arithmetic {
-            let weight = if reach == Reach::Natural { 4 } else { 2 };
+            let weight = if reach <= Reach::Natural { 4 } else { 2 };
             choices.push(Choice { parts, solving: true, weight });
         }
         Ok(choices)
@@ -212,6 +227,7 @@ impl<'a> Survey<'a> {
         let (whole, partial): (Vec<_>, Vec<_>) =
             self.candidates.iter().partition(|candidate| candidate.content.variables == all);
         let (sums, plain): (Vec<_>, Vec<_>) = whole.into_iter().partition(|c| c.content.arithmetic);
+        let focused = if reach == Reach::Focused { self.focus(&plain) } else { Vec::new() };
         let (inner, outer): (Vec<_>, Vec<_>) = plain.into_iter().partition(|c| c.content.inner);
         let (looping, safe): (Vec<_>, Vec<_>) = outer.into_iter().partition(|c| self.loops(c));
 
@@ -219,7 +235,7 @@ impl<'a> Survey<'a> {
         let mut chosen: Vec<&Term> = Vec::new();
         for (group, alone, beside) in [(safe, 0, 0), (looping, 1, 2), (inner, 0, 2), (sums, 0, 3)] {
             let weight = if choices.is_empty() { alone } else { beside };
-            if weight > 2 && reach == Reach::Natural {
+            if weight > 2 && reach <= Reach::Natural {
                 continue;
             }
             for candidate in group {
@@ -242,6 +258,11 @@ impl<'a> Survey<'a> {
             let weight = if choices.is_empty() { 1 } else { 3 };
             choices.extend(whole.flat_map(|equation| choose(&[equation], weight)));
         }
+        if !focused.is_empty() {
+            choices.iter_mut().for_each(|choice| choice.weight += UNFOCUSED_WEIGHT);
+            choices.retain(|choice| focused.iter().all(|better| better.parts != choice.parts));
+            choices.extend(focused);
+        }
         let count = self.variables.len() as u32;
         let weight = match self.variables {
             _ if self.candidates.is_empty() => Some(2 * count - 1),
@@ -254,6 +275,21 @@ impl<'a> Survey<'a> {
             weight,
         }));
         Ok(choices)
+    }
+
+    /// The largest of some candidates, taken from the conclusion if it has any.
+    fn focus(&self, candidates: &[&Candidate]) -> Vec<Choice> {
+        let in_premise = candidates.iter().all(|candidate| candidate.in_premise);
+        let eligible: Vec<_> =
+            candidates.iter().filter(|c| c.in_premise == in_premise && !self.loops(c)).collect();
+        let eligible = || eligible.iter().copied();
+        let is_largest = |c: &Candidate| {
+            !eligible().any(|other| other.term != c.term && contains(&other.term, &c.term))
+        };
+        eligible()
+            .filter(|c| is_largest(c))
+            .flat_map(|&candidate| choose(&[candidate], 0))
+            .collect()
     }
 
     /// Triggers of several terms. With `padding`, a variable that no term covers stands alone.

@@ -220,7 +220,7 @@ impl Matcher {
         let mut matches = 0;
         let found = |slots: &[NodeId], generation: u32| {
             matches += 1;
-            self.agenda.add(trigger.owner, entry.trigger, slots, generation.max(floor), egraph);
+            self.agenda.add((entry.trigger, trigger), slots, generation.max(floor), egraph);
             self.agenda.count(trigger.owner) < trigger.limit
         };
         let looked_at =

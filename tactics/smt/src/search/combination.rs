@@ -125,7 +125,11 @@ impl Search<'_> {
         }
         self.combination.streak = 0;
         match waiting {
-            Some(cost) => self.instantiate_all(cost).map(|_| true),
+            Some(cost) => {
+                // What one branch needed, the next is likely to need too.
+                self.strategy.eager = self.strategy.eager.max(cost.min(self.strategy.eager_limit));
+                self.instantiate_all(cost).map(|_| true)
+            }
             None => self.compare_functions(),
         }
     }

@@ -17,9 +17,11 @@ use crate::trace::Step;
 type Values = SmallVec<[NodeId; 4]>;
 
 /// Each time a quantifier's matches double beyond this number, more cost one more.
-const CROWD: u32 = 32;
+const CROWD: u32 = 16;
 /// How much younger than a quantifier the ground terms in it count as.
 const OFFER_GENERATION: u32 = 1;
+/// The least cost of reading through a write that nothing reads yet, which is seldom needed.
+const DEFERRED_READ: usize = 3;
 /// The most instances made between two looks at their consequences.
 const BATCH: usize = 400;
 
@@ -230,10 +232,7 @@ impl Search<'_> {
         let (weight, is_multiple) = (trigger.weight, trigger.parts.len() > 1);
         let mut cost = found.generation + weight;
         if self.instances.quantifiers[trigger.owner as usize].origin == Origin::Maps {
-            // Reading through a write that nothing reads yet is seldom needed.
-            return Ok(Some(
-                (cost as usize).max(usize::from(is_multiple) * (self.strategy.eager + 1)),
-            ));
+            return Ok(Some((cost as usize).max(usize::from(is_multiple) * DEFERRED_READ)));
         }
         cost += (found.rank / CROWD + 1).ilog2();
         if !trigger.solved.is_empty() {

@@ -49,7 +49,7 @@ pub struct Search<'a> {
     pub formulas: Formulas,
     pub words: words::Words,
     options: &'a Options<'a>,
-    strategy: Strategy,
+    pub strategy: Strategy,
     signature: Signature,
     relevancy: Relevancy,
     matcher: Matcher,
