@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::elaborate;
 
 /// The most constructors of one type. Its `match` has a branch for each, so the work is quadratic.
-const MAX_CONSTRUCTORS: usize = 1000;
+const MAX_CONSTRUCTORS: usize = 500;
 
 /// What to call a field that has no name.
 fn default_name(written: &ast::Type, ty: &Type) -> String {

@@ -1,5 +1,6 @@
 //! The proof language and the REPL, run as users run them.
 
+mod definitions;
 mod library;
 mod manual;
 mod piped;

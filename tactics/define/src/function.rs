@@ -9,6 +9,7 @@ mod fixpoint;
 mod induction;
 mod packing;
 mod relation;
+pub(crate) mod scope;
 
 use std::ops::Range;
 
@@ -140,15 +141,10 @@ pub fn declare(
     }
     let labels: Vec<_> =
         (1..=induction.cases.len()).map(|number| format!("case{number}")).collect();
-    let used: Vec<Term> = fixed
-        .iter()
-        .filter(|v| induction.cases.iter().any(|case| case.has_free(v)))
-        .cloned()
-        .collect();
     publish::induction(
         env,
         &functions.iter().map(name_of).collect::<Vec<_>>(),
-        &used,
+        fixed,
         &induction,
         &labels,
     )

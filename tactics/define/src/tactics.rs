@@ -2,7 +2,9 @@
 
 mod cases;
 mod induction;
+mod motive;
 mod rule;
+mod subgoals;
 mod unify;
 
 use holm_goal::{Goal, Pattern, Progress, Tactic};
@@ -64,10 +66,11 @@ fn open_case(goal: &Goal, name: &str, variables: &[Term]) -> Goal {
 }
 
 /// Adds a hypothesis with a new name like `base`, and notes it as introduced.
-fn add_premise(goal: &mut Goal, base: &str, claim: Term) {
+fn add_premise(goal: &mut Goal, base: &str, claim: Term) -> Name {
     let name = goal.fresh_name(base);
     goal.case.iter_mut().for_each(|case| case.introduced.push(name.clone()));
-    goal.hypotheses.push_back(holm_goal::Hypothesis { name, claim });
+    goal.hypotheses.push_back(holm_goal::Hypothesis { name: name.clone(), claim });
+    name
 }
 
 /// Terms that hold every name in `goal`, for new variables to avoid.

@@ -11,7 +11,8 @@ use holm_goal::Context;
 use holm_logic::prelude::*;
 
 use crate::equate::paired;
-use crate::function::calls::{Call, Settled};
+use crate::function::calls::Call;
+use crate::function::scope::{Settled, Step};
 use crate::function::{Definition, Text};
 use crate::publish::name_of;
 use compare::Prover;
@@ -98,7 +99,7 @@ impl Problem<'_> {
                 connective::conjunction(known)?
             ),
         });
-        let (variables, conditions) = crate::function::calls::Step::flatten(&call.scope);
+        let (variables, conditions) = Step::flatten(&call.scope);
         let is_unknown = |v: &&Term| {
             written.has_free(v) && conditions.iter().all(|condition| !condition.has_free(v))
         };

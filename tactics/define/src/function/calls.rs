@@ -3,100 +3,21 @@
 //! Each function has a twin. The walk equates the body that calls the twins with the body itself,
 //! and where it meets a call it assumes that twin and function agree there.
 
-use holm_data::{Split, replace_subject};
+use holm_data::{Branch, Split, replace_subject};
 use holm_logic::Space;
 use holm_logic::matching::Match;
 use holm_logic::prelude::*;
 
 use super::Definition;
 use super::equations::split_depth;
+use super::scope::Step;
 use crate::deduce::{self, Induction};
-use crate::equate::{beta, paired, substitute, substituted};
+use crate::equate::{applied, beta, paired};
 
 lemmas! {
     AND_CONG = "_wf.and_cong";
     OR_CONG = "_wf.or_cong";
     IMP_CONG = "_wf.imp_cong";
-}
-
-/// What entering a branch or a binder adds to the scope.
-#[derive(Clone)]
-pub(crate) struct Step {
-    pub variables: Vec<Term>,
-    pub conditions: Vec<Term>,
-    /// Whether a condition `x = t` says what the variable `x` is, as in a `match` or a `let`.
-    pub binds: bool,
-}
-
-impl Step {
-    /// The step into a branch of `split`.
-    pub fn into_branch(split: &Split, branch: usize) -> Self {
-        let branch = split.alternatives.branches[branch].clone();
-        let binds = !matches!(split.kind, holm_data::SplitKind::If);
-        Self { variables: branch.variables, conditions: vec![branch.condition], binds }
-    }
-
-    /// All the variables of `steps`, and all the conditions.
-    pub fn flatten(steps: &[Self]) -> (Vec<Term>, Vec<Term>) {
-        let variables = steps.iter().flat_map(|step| step.variables.iter().cloned());
-        (
-            variables.collect(),
-            steps.iter().flat_map(|step| step.conditions.iter().cloned()).collect(),
-        )
-    }
-}
-
-/// A scope in which the variables that it defines have been replaced by their values.
-pub(crate) struct Settled {
-    /// The parameters and the scope's variables that are left.
-    pub variables: Vec<Term>,
-    /// What else is known, in terms of those.
-    pub conditions: Vec<Term>,
-    equations: Vec<Thm>,
-    /// The `conditions`, from the scope's own.
-    proofs: Vec<Thm>,
-}
-
-impl Settled {
-    pub fn new(parameters: &[Term], steps: &[Step]) -> Result<Self> {
-        let (mut variables, mut equations, mut kept) =
-            (parameters.to_vec(), Vec::new(), Vec::new());
-        for step in steps {
-            let start = variables.len();
-            variables.extend_from_slice(&step.variables);
-            for condition in &step.conditions {
-                let known = substitute(&equations, condition)?.eq_mp(&Thm::assume(condition)?)?;
-                let sides = known.sides().ok().filter(|(x, t)| step.binds && !t.has_free(x));
-                let Some(place) = sides.and_then(|(x, _)| variables.iter().position(|v| v == x))
-                else {
-                    kept.push(known);
-                    continue;
-                };
-                // The fields of a pattern take the place of the variable that it matched.
-                let fields = if place < start {
-                    variables.split_off(start.min(variables.len()))
-                } else {
-                    Vec::new()
-                };
-                variables.splice(place..=place, fields);
-                equations.push(known);
-            }
-        }
-        let settle = |known: &Thm| Ok(substitute(&equations, known.concl())?.eq_mp(known)?);
-        let proofs = kept.iter().map(settle).collect::<Result<Vec<Thm>>>()?;
-        let conditions = proofs.iter().map(|proof| proof.concl().clone()).collect();
-        Ok(Self { variables, conditions, equations, proofs })
-    }
-
-    /// `term` with the variables replaced.
-    pub fn settle(&self, term: &Term) -> Result<Term> {
-        substituted(&self.equations, term)
-    }
-
-    /// Derives `claim` in the scope itself, from a proof of it as settled.
-    pub fn restore(&self, claim: &Term, proof: Thm) -> Result<Thm> {
-        Ok(substitute(&self.equations, claim)?.sym()?.eq_mp(&deduce::cut(proof, &self.proofs))?)
-    }
 }
 
 /// A recursive call. Functions go by their number.
@@ -145,6 +66,7 @@ impl Calls {
             scope: Vec::new(),
             calls: Vec::new(),
             assumed: Set::default(),
+            splits: Map::default(),
         };
         let mut congruences = Vec::new();
         for (caller, Definition { parameters, body, .. }) in definitions.iter().enumerate() {
@@ -173,6 +95,7 @@ struct Walk<'a> {
     scope: Vec<Step>,
     calls: Vec<Call>,
     assumed: Set<(Term, usize)>,
+    splits: Map<Term, (Vec<Term>, Thm)>,
 }
 
 impl Walk<'_> {
@@ -235,14 +158,58 @@ impl Walk<'_> {
         if twin == term {
             return Ok(same_subject);
         }
-        let mut proofs = Vec::new();
-        for branch in 0..split.alternatives.branches.len() {
-            let (left, right) = (split.reduce(twin, branch)?, split.reduce(term, branch)?);
-            let same =
-                self.within(Step::into_branch(split, branch), left.rhs()?, right.rhs()?, inside)?;
-            proofs.push(left.trans(&same)?.trans(&right.sym()?)?);
+        let (variables, rule) = self.split_congruence(term)?;
+        let (twins, parts) = (twin.spine().1, term.spine().1);
+        let values: Vec<Term> = parts.iter().chain(&twins[1..]).copied().cloned().collect();
+        let mut same = rule.subst(&[], &paired(&variables, &values))?;
+        for (number, branch) in split.alternatives.branches.iter().enumerate() {
+            let enter =
+                |parts: &[&Term]| applied(&Thm::refl(parts[number + 1])?, &branch.variables);
+            let agree = if twins[number + 1] == parts[number + 1] {
+                Thm::refl(&parts[number + 1].apply(&branch.variables)?)?
+            } else {
+                let (left, right) = (enter(&twins)?, enter(&parts)?);
+                let step = Step::into_branch(split, number);
+                left.trans(&self.within(step, left.rhs()?, right.rhs()?, inside)?)?
+                    .trans(&right.sym()?)?
+            };
+            let condition = std::slice::from_ref(&branch.condition);
+            same = same.prove_hyp(&deduce::close(&branch.variables, condition, &agree)?);
         }
-        Ok(same_subject.trans(&split.alternatives.join(&twin.equals(term)?, &proofs)?)?)
+        Ok(same_subject.trans(&same)?)
+    }
+
+    /// Variables for the arguments of this split and for the twin's branches, and the theorem that
+    /// the two are equal, assuming that each branch agrees under its condition. Proving that is
+    /// quadratic in the branches, so it is done once.
+    fn split_congruence(&mut self, term: &Term) -> Result<(Vec<Term>, Thm)> {
+        let (head, arguments) = term.spine();
+        if let Some(known) = self.splits.get(head) {
+            return Ok(known.clone());
+        }
+        let generic =
+            |(place, argument): (usize, &&Term)| Term::var(format!("part {place}"), argument.ty());
+        let variables: Vec<Term> =
+            arguments.iter().chain(&arguments[1..]).enumerate().map(generic).collect();
+        let (own, twins) = variables.split_at(arguments.len());
+        let (twin, term) = (head.app(&own[0])?.apply(twins)?, head.apply(own)?);
+        let Some(split) = Split::of(self.env, &term, &[])? else { fail!("{} has no cases", term) };
+        let mut proofs = Vec::new();
+        for (number, Branch { variables, condition }) in
+            split.alternatives.branches.iter().enumerate()
+        {
+            let (left, right) = (split.reduce(&twin, number)?, split.reduce(&term, number)?);
+            let agree = deduce::rule(
+                variables,
+                std::slice::from_ref(condition),
+                &left.rhs()?.equals(right.rhs()?)?,
+            )?;
+            let here =
+                deduce::follow(&Thm::assume(&agree)?, variables, &[Thm::assume(condition)?])?;
+            proofs.push(left.trans(&here)?.trans(&right.sym()?)?);
+        }
+        let rule = split.alternatives.join(&twin.equals(&term)?, &proofs)?;
+        Ok(self.splits.entry(head.clone()).or_insert((variables, rule)).clone())
     }
 
     fn call(&mut self, callee: usize, twin: &Term, term: &Term, spine: usize) -> Result<Thm> {

@@ -3,6 +3,9 @@
 use holm_data::{Split, SplitKind};
 use holm_logic::prelude::*;
 
+use super::scope::written_names;
+use crate::equate::paired;
+
 /// Nested splits are followed only as long as they give no more cases than this.
 const MAX_CASES: usize = 512;
 
@@ -38,7 +41,7 @@ pub(super) fn by_pattern(env: &Env, parameters: &[Term], equation: &Thm) -> Resu
     }
     let mut found = Vec::new();
     let depth = split_depth(env, equation.rhs()?);
-    split(env, parameters, equation, depth, &mut found)?;
+    split(env, parameters, &[], equation, depth, &mut found)?;
     if found.len() == 1 && found[0].concludes(&connective::forall(parameters, equation.concl())?) {
         return Ok(None);
     }
@@ -48,6 +51,7 @@ pub(super) fn by_pattern(env: &Env, parameters: &[Term], equation: &Thm) -> Resu
 fn split(
     env: &Env,
     variables: &[Term],
+    replaced: &[Term],
     equation: &Thm,
     depth: usize,
     found: &mut Vec<Thm>,
@@ -66,10 +70,12 @@ fn split(
             let reduced = instance.trans(&datatype.reduce(instance.rhs()?, constructor)?)?;
             let variables =
                 [&variables[..place], &branch.variables, &variables[place + 1..]].concat();
-            split(env, &variables, &reduced, depth - 1, found)?;
+            let replaced = [replaced, std::slice::from_ref(&subject)].concat();
+            split(env, &variables, &replaced, &reduced, depth - 1, found)?;
         }
     } else {
-        found.push(equation.generalize_all(variables)?);
+        let named = written_names(variables, replaced.iter());
+        found.push(equation.subst(&[], &paired(variables, &named))?.generalize_all(&named)?);
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use holm_logic::prelude::*;
 
-use super::calls::Step;
+use super::scope::Step;
 use super::{Recursion, define};
 use crate::deduce;
 use crate::equate::{applied, paired, substitute};

@@ -4,9 +4,11 @@ use holm_data::Split;
 use holm_logic::prelude::*;
 
 use super::Recursion;
-use super::calls::{Call, Settled, Step};
+use super::calls::Call;
 use super::equations::split_depth;
+use super::scope::{Settled, Step, written_names};
 use crate::deduce::{self, Induction};
+use crate::equate::paired;
 
 lemmas! { INDUCT = "_wf.induct"; }
 
@@ -117,7 +119,10 @@ impl Splitter<'_> {
         let claim =
             connective::implication(&known.iter().map(Thm::concl).collect::<Vec<_>>(), &self.goal)?;
         let settled = Settled::new(self.parameters, &self.scope)?;
-        let case = deduce::rule(&settled.variables, &settled.conditions, &settled.settle(&claim)?)?;
+        let case = connective::implication(&settled.conditions, &settled.settle(&claim)?)?;
+        let named = written_names(&settled.variables, settled.replaced());
+        let case =
+            connective::forall(&named, &case.subst(&[], &paired(&settled.variables, &named))?)?;
         let here = deduce::follow(
             &Thm::assume(&case)?,
             &settled.variables,

@@ -79,7 +79,7 @@ fn on_value(env: &Env, goal: &Goal, value: &Term, label: Option<&Name>) -> Resul
         match label {
             Some(label) => goal = goal.with_hypothesis(label.clone(), equation.concl().clone()),
             None if value.as_var().is_some() => goal.variables.retain(|variable| variable != value),
-            None => add_premise(&mut goal, "h", equation.concl().clone()),
+            None => drop(add_premise(&mut goal, "h", equation.concl().clone())),
         }
         edit::replace_at(&goal, &places, &equation)
     })
@@ -109,9 +109,9 @@ fn by_rules(context: &Context, goal: &Goal, fact: &Thm) -> Result<Option<Progres
         let parts = deduce::parts(&Thm::assume(&branch.condition)?, indices + premises)?;
         let mut subgoal =
             open_case(goal, name.rsplit('.').next().unwrap_or(name), &branch.variables);
-        parts[indices..]
-            .iter()
-            .for_each(|premise| add_premise(&mut subgoal, "h", premise.concl().clone()));
+        for premise in &parts[indices..] {
+            add_premise(&mut subgoal, "h", premise.concl().clone());
+        }
         parts[..indices]
             .iter()
             .for_each(|equation| unify::add_equation(&mut subgoal, equation.concl().clone()));

@@ -43,12 +43,11 @@ impl Rule {
             env.companion(owner, Space::Fact, &format!("{}{joint}induct", owner.name()))
         };
         let Some(entry) = named(".").or_else(|| named("_")) else { return Ok(None) };
-        Self::new(env, &Given::from_fact(entry.name().clone(), &entry.fact()?)?, Some(entry), avoid)
-            .map(Some)
+        Self::new(env, &Given::from_entry(entry)?, avoid).map(Some)
     }
 
-    /// Its variables are apart from `avoid`. The tag `cases` of `entry` names the cases.
-    pub fn new(env: &Env, given: &Given, entry: Option<&Entry>, avoid: &[Term]) -> Result<Self> {
+    /// Its variables are apart from `avoid`. The fact's tag `cases` names the cases.
+    pub fn new(env: &Env, given: &Given, avoid: &[Term]) -> Result<Self> {
         let mut variables =
             holm_data::fresh_variables(&given.variables, &[avoid, given.theorem.hyps()].concat());
         let mut theorem =
@@ -84,7 +83,11 @@ impl Rule {
         let (cases, conditions) = premises
             .into_iter()
             .partition(|premise| motives.iter().any(|motive| premise.has_free(motive)));
-        let labels = entry.and_then(|entry| env.tag_of(entry, "cases")).map_or("", |labels| labels);
+        let labels = given
+            .entry
+            .as_ref()
+            .and_then(|entry| env.tag_of(entry, "cases"))
+            .map_or("", |labels| labels);
         let labels = labels.split_whitespace().map(Name::from).collect();
         let mut rule = Self {
             name: given.name.clone(),
@@ -102,6 +105,10 @@ impl Rule {
         Ok(rule)
     }
 
+    pub fn uses_motive(&self, claim: &Term) -> bool {
+        self.motives.iter().any(|motive| claim.has_free(motive))
+    }
+
     /// The name of a case.
     pub fn label(&self, case: usize) -> &Name {
         &self.labels[case]
@@ -113,9 +120,7 @@ impl Rule {
         let mut datatype: Option<Datatype> = None;
         for case in &self.cases {
             let (_, premises, conclusion) = take_apart(case, &self.variables)?;
-            let is_step = premises
-                .iter()
-                .any(|premise| self.motives.iter().any(|motive| premise.has_free(motive)));
+            let is_step = premises.iter().any(|premise| self.uses_motive(premise));
             roles.push(Name::from(if is_step { "step" } else { "base" }));
             let Some((_, value)) = conclusion.as_app().filter(|(head, _)| head.as_var().is_some())
             else {

@@ -5,7 +5,7 @@ use holm_logic::number::{self, Number, Op};
 use holm_logic::prelude::*;
 
 use super::Problem;
-use crate::function::calls::Step;
+use crate::function::scope::Step;
 use crate::slots::{self, FST, SND};
 
 /// The `nat` numeral for a small number.
@@ -84,6 +84,21 @@ impl Problem<'_> {
         sizes.iter().map(|size| size.call(&[value])).collect()
     }
 
+    /// The fields of `value`, if it is a record.
+    fn fields(&mut self, value: &Term) -> Result<Vec<Term>> {
+        let entry = value.ty().as_app().and_then(|(operator, _)| self.env.type_entry(operator));
+        let names = entry.and_then(|entry| self.env.tag_of(entry, "fields"));
+        let (Some(names), Some(record)) = (names, Datatype::of(self.env, value.ty())) else {
+            return Ok(Vec::new());
+        };
+        let mut fields = Vec::new();
+        for name in names.split(' ').filter_map(|name| name.rsplit('.').next()) {
+            let selector = self.prover.learn(record.fact(&format!("{name}_mk"))?)?;
+            fields.extend(selector.map(|selector| selector.call(&[value])).transpose()?);
+        }
+        Ok(fields)
+    }
+
     /// The measures of this function's `decreasing`, each on `nat` or `int`.
     pub(super) fn stated_measures(&mut self, function: usize) -> Result<Vec<Term>> {
         let definition = &self.definitions[function];
@@ -91,6 +106,7 @@ impl Problem<'_> {
         definition.measures.iter().try_for_each(|measure| components(measure, &mut measures))?;
         for parameter in &definition.parameters {
             self.sizes(parameter)?;
+            self.fields(parameter)?;
         }
         for measure in &mut measures {
             if let Some(own) = self.definitions.iter().find(|own| measure.has_free(&own.function)) {
@@ -123,7 +139,9 @@ impl Problem<'_> {
         for parameter in parameters {
             others.extend(self.sizes(parameter)?);
             components(parameter, &mut values)?;
+            values.extend(self.fields(parameter)?);
         }
+        let mut flags = Vec::new();
         for value in &values {
             match Number::of(value.ty()) {
                 Some(Number::Nat) => sizes.push(value.clone()),
@@ -132,6 +150,13 @@ impl Problem<'_> {
                     others.extend([
                         to_nat.call(&[value])?,
                         to_nat.call(&[Number::Int.op(Op::Abs).call(&[value])?])?,
+                    ]);
+                }
+                _ if value.ty().is_bool() => {
+                    let (zero, one) = (numeral(0)?, numeral(1)?);
+                    flags.extend([
+                        connective::ite(value, &one, &zero)?,
+                        connective::ite(value, &zero, &one)?,
                     ]);
                 }
                 _ => sizes.extend(self.sizes(value)?.into_iter().next()),
@@ -154,7 +179,7 @@ impl Problem<'_> {
             })?);
         }
         let mut seen = Set::default();
-        Ok([sizes, bounds, others]
+        Ok([sizes, bounds, others, flags]
             .concat()
             .into_iter()
             .filter(|measure| seen.insert(measure.clone()))

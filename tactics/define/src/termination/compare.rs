@@ -1,6 +1,6 @@
 //! Proves that a measure does not rise at a call, by the cheapest means that does.
 
-use holm_goal::{Call, Context, Goal, Progress};
+use holm_goal::{Call, Context, Goal};
 use holm_logic::prelude::*;
 
 use super::{hints, structural};
@@ -34,7 +34,7 @@ impl<'a> Prover<'a> {
         Ok(Self { context, hints, sizes: slots::projections()?, learned: Set::default() })
     }
 
-    /// Takes the equation of a size, and gives the size.
+    /// Takes the equation of a size or a selector, and gives that function.
     pub fn learn(&mut self, equation: Fact) -> Result<Option<Const>> {
         let size = equation.claim().as_eq().and_then(|(left, _)| left.head().as_const()).cloned();
         if self.learned.insert(equation.claim().clone()) {
@@ -77,15 +77,16 @@ impl<'a> Prover<'a> {
             connective::implication(&known.iter().map(Thm::concl).collect::<Vec<_>>(), claim)?;
         let goal = Goal::new(&whole.free_vars(), whole);
         let run = |name: &str, goal: &Goal| self.context.run(name, goal, &Call::default());
-        let finish = |progress: Result<Progress>| {
-            Error::attempt(progress.and_then(|progress| progress.justify(&[])))
+        let search = || {
+            let progress = match run("arith", &goal) {
+                Err(error) if error.stop().is_none() && effort == Effort::Simplifying => {
+                    run("simp", &goal)?.then(|rest| run("arith", rest))
+                }
+                progress => progress,
+            };
+            progress?.justify(&[])
         };
-        let mut proof = finish(run("arith", &goal))?;
-        if proof.is_none() && effort == Effort::Simplifying {
-            proof = finish(
-                run("simp", &goal).and_then(|progress| progress.then(|rest| run("arith", rest))),
-            )?;
-        }
+        let proof = Error::attempt(self.context.prove(&goal, search))?;
         proof.map(|proof| deduce::follow(&proof, &[], &known)).transpose()
     }
 }
