@@ -1,4 +1,6 @@
-//! Checks the measures that `decreasing` states, with its proof for what the tactics leave.
+//! Checks the measures that `decreasing` states, by its proof if it has one.
+
+use std::ops::Range;
 
 use holm_goal::Goal;
 use holm_logic::number::{Number, Op};
@@ -8,6 +10,7 @@ use super::candidates::{natural, numeral};
 use super::compare::Effort;
 use super::{Descent, Order, Problem};
 use crate::deduce;
+use crate::function::scope::Settled;
 
 lemmas! {
     INT_LESS = "_wf.int_less";
@@ -81,74 +84,69 @@ fn columns(measures: &[Vec<Term>]) -> Result<Vec<Vec<Term>>> {
 impl Problem<'_> {
     pub(super) fn check(&mut self, measures: &[Vec<Term>]) -> Result<Order> {
         let columns = columns(measures)?;
-        let (mut levels, mut proofs) = (Vec::new(), Vec::new());
+        let (mut levels, mut claims) = (Vec::new(), Vec::new());
         for (number, call) in self.calls.iter().enumerate() {
             let level = |column: &Vec<Term>| {
-                let (after, before) =
-                    (self.at_call(number, &column[call.callee])?, column[call.caller].clone());
-                Ok(Level { number: Number::of(before.ty()).unwrap_or(Number::Nat), after, before })
+                let after = self.at_call(number, &column[call.callee])?;
+                let number = Number::of(after.ty()).unwrap_or(Number::Nat);
+                Ok(Level { number, after, before: column[call.caller].clone() })
             };
             levels.push(columns.iter().map(level).collect::<Result<Vec<_>>>()?);
-            let scope = &self.scopes[number];
-            let claim = scope.settle(&condition(&levels[number])?)?;
-            let proof = self.prover.prove(&scope.conditions, &claim, Effort::Simplifying)?;
-            if proof.is_none() && !self.text.has_proof(call.caller) {
-                return Err(self.refusal(number, "the measure is not seen to get smaller")?.note(
-                    error!(
-                        "that needs {}; if it is true, prove it with `by` after the measure",
-                        claim
-                    ),
-                ));
-            }
-            proofs.push((claim, proof));
+            claims.push(self.scopes[number].settle(&condition(&levels[number])?)?);
         }
-        for function in
-            (0..self.definitions.len()).filter(|&function| self.text.has_proof(function))
-        {
-            self.run_proof(function, &mut proofs)?;
+        // The calls are in the order of their functions.
+        let mut proofs = Vec::new();
+        for function in 0..self.definitions.len() {
+            let count = self.calls.iter().filter(|call| call.caller == function).count();
+            let calls = proofs.len()..proofs.len() + count;
+            if self.text.has_proof(function) {
+                proofs.extend(self.by_proof(function, calls, &claims)?);
+                continue;
+            }
+            for call in calls {
+                proofs.push(self.unaided(call, &claims[call])?);
+            }
         }
         let mut descents = Vec::new();
-        for ((levels, scope), (claim, proof)) in levels.iter().zip(&self.scopes).zip(proofs) {
-            let Some(proof) = proof else { fail!("{} is left to prove", claim) };
+        for ((levels, scope), proof) in levels.iter().zip(&self.scopes).zip(proofs) {
             descents.push(descent(levels, scope.restore(&condition(levels)?, proof)?)?);
         }
         let naturals = |column: &Vec<Term>| column.iter().map(natural).collect();
         Ok(Order { columns: columns.iter().map(naturals).collect::<Result<_>>()?, descents })
     }
 
-    /// Runs the function's proof on the conditions of its calls that are open, or on all if none is.
-    fn run_proof(&self, function: usize, proofs: &mut [(Term, Option<Thm>)]) -> Result<()> {
-        let mut calls: Vec<usize> =
-            (0..self.calls.len()).filter(|&call| self.calls[call].caller == function).collect();
-        if calls.iter().any(|&call| proofs[call].1.is_none()) {
-            calls.retain(|&call| proofs[call].1.is_none());
-        }
-        let parameters = &self.definitions[function].parameters;
-        let mut parts = Vec::new();
-        for &call in &calls {
-            let scope = &self.scopes[call];
-            let claim = connective::implication(&scope.conditions, &proofs[call].0)?;
+    fn unaided(&mut self, call: usize, claim: &Term) -> Result<Thm> {
+        let proof = self.prover.prove(&self.scopes[call].conditions, claim, Effort::Simplifying)?;
+        let Some(proof) = proof else {
+            let advice =
+                error!("that needs {}; if it is true, prove it with `by` after the measure", claim);
+            return Err(self.refusal(call, "the measure is not seen to get smaller")?.note(advice));
+        };
+        Ok(proof)
+    }
+
+    /// Runs the function's proof on the claims of all its calls. Were the easy ones left out, a
+    /// stronger `arith` would change the goal, and break the proof.
+    fn by_proof(&self, function: usize, calls: Range<usize>, claims: &[Term]) -> Result<Vec<Thm>> {
+        let (parameters, scopes) =
+            (&self.definitions[function].parameters, &self.scopes[calls.clone()]);
+        let (mut bound, mut parts) = (Vec::new(), Vec::new());
+        for (scope, claim) in scopes.iter().zip(&claims[calls]) {
+            let claim = connective::implication(&scope.conditions, claim)?;
             let is_bound = |v: &&Term| !parameters.contains(v) && claim.has_free(v);
-            parts.push((
-                scope.variables.iter().filter(is_bound).cloned().collect::<Vec<_>>(),
-                claim,
-            ));
+            let variables: Vec<Term> = scope.variables.iter().filter(is_bound).cloned().collect();
+            parts.push(connective::forall(&variables, &claim)?);
+            bound.push(variables);
         }
-        let claims = parts.iter().map(|(variables, claim)| connective::forall(variables, claim));
-        let target = connective::conjunction(&claims.collect::<Result<Vec<_>>>()?)?;
-        let outer =
-            target.free_vars().into_iter().filter(|variable| !parameters.contains(variable));
-        let variables: Vec<Term> = outer.chain(parameters.iter().cloned()).collect();
-        let proof = self.text.prove(function, &Goal::new(&variables, target))?;
-        for ((&call, (variables, _)), part) in
-            calls.iter().zip(&parts).zip(deduce::parts(&proof, calls.len())?)
-        {
-            proofs[call].1 = Some(deduce::follow(
-                &part,
-                variables,
-                &deduce::assume_all(&self.scopes[call].conditions)?,
-            )?);
-        }
-        Ok(())
+        let target = connective::conjunction(&parts)?;
+        let mut variables = target.free_vars();
+        variables.retain(|variable| !parameters.contains(variable));
+        let proof = self
+            .text
+            .prove(function, &Goal::new(&[&variables[..], parameters].concat(), target))?;
+        let open = |((part, variables), scope): ((&Thm, &Vec<Term>), &Settled)| {
+            deduce::follow(part, variables, &deduce::assume_all(&scope.conditions)?)
+        };
+        deduce::parts(&proof, parts.len())?.iter().zip(&bound).zip(scopes).map(open).collect()
     }
 }
