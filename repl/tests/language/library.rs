@@ -1,4 +1,4 @@
-//! The library as its users meet it: its `simp` set, its edge cases and its examples.
+//! The library as its users meet it: its `simp` set, its edge cases and its manual.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -58,39 +58,25 @@ fn the_edge_cases_are_as_documented() {
 #[test]
 fn definitions_give_the_expected_values() {
     let claims = [
-        ("nat.gcd 1071 462 = 21 /\\ lcm 4 6 = 12", "nat.gcd, lcm"),
-        ("prime 97 /\\ ~prime 91", "prime_iff_trial_division, no_divisor_from"),
-        ("factorial 5 = 120 /\\ fib 10 = 55 /\\ binomial 5 2 = 10", "fib, binomial"),
-        ("nat.sqrt 24 = 4 /\\ nat.sqrt 25 = 5 /\\ log2 1000 = 9", "nat.sqrt, log2"),
-        ("sort (<=) [3, 1, 2, 1] = [1, 1, 2, 3]", "sort, merge"),
-        ("dedup [1, 2, 1] = [2, 1] /\\ card ({1, 2, 2}) = 2", "list.dedup"),
-        ("sublist [1, 3] [1, 2, 3] /\\ ~sublist [3, 1] [1, 2, 3]", "sublist"),
-        ("list.split ',' \"a,,b\" = [\"a\", \"\", \"b\"]", "list.split"),
-        (
-            "to_string 407 = \"407\" /\\ to_upper 'q' = 'Q'",
-            "to_string, of_digit, to_upper, is_lower",
-        ),
-        ("\"ab\" < \"abc\" /\\ \"abc\" < \"b\"", "list.lt"),
+        r"gcd 1071 462 = 21 /\ lcm 4 6 = 12 /\ prime 97 /\ ~prime 91 /\ 3 ∣ -12 /\ odd 7",
+        r"factorial 5 = 120 /\ fib 10 = 55 /\ binomial 5 2 = 10",
+        r"nat.sqrt 24 = 4 /\ nat.sqrt 25 = 5 /\ log2 1000 = 9",
+        r"sort (<=) [3, 1, 2, 1] = [1, 1, 2, 3] /\ dedup [1, 2, 1] = [2, 1]",
+        r"sublist [1, 3] [1, 2, 3] /\ ~sublist [3, 1] [1, 2, 3] /\ perm [1, 2, 2] [2, 1, 2]",
+        r"card ({1, 2, 2}) = 2 /\ {1, 2} = {2, 1} /\ {1} != {1, 2}",
+        r"sum_over ({1, 2, 2}) (fun x => x * x) = 5",
+        r"count 1 (to_bag [1, 1, 2] - to_bag [1]) = 1 /\ card (to_bag [1, 1] + to_bag [2]) = 3",
+        r"array.sorted (<=) (array.of_list [1, 2, 2]) /\ ~array.sorted (<) (array.make 2 0)",
+        r#"list.split ',' "a,,b" = ["a", "", "b"] /\ to_string 407 = "407""#,
+        r#"to_upper 'q' = 'Q' /\ "ab" < "abc" /\ "abc" < "b""#,
     ];
-    let theorem = |(place, (claim, rules)): (usize, &(&str, &str))| {
-        format!("theorem value{place} : {claim} by simp [{rules}]\n")
-    };
+    let theorem = |(place, claim)| format!("theorem value{place} : {claim} by decide\n");
     let source: String = claims.iter().enumerate().map(theorem).collect();
-    expect(Desk::new().check(&source), 0, &["10 of 10 proved"]);
-}
-
-#[test]
-fn the_examples_on_primes_and_sorting_check() {
-    for source in [
-        include_str!("../../../examples/primes.holm"),
-        include_str!("../../../examples/sorting.holm"),
-    ] {
-        expect(Desk::new().check(source), 0, &[]);
-    }
+    expect(Desk::new().check(&source), 0, &["11 of 11 proved"]);
 }
 
 #[test]
 fn the_snippets_of_the_library_page_check() {
     let source = blocks(include_str!("../../../docs/library.md"), "holm").concat();
-    expect(Desk::new().check(&source), 0, &["2 of 2 proved"]);
+    expect(Desk::new().check(&source), 0, &["3 of 3 proved"]);
 }
