@@ -5,6 +5,7 @@ mod library;
 mod manual;
 mod piped;
 mod sections;
+mod tactics;
 mod terminal;
 
 use std::path::PathBuf;

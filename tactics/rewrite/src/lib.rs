@@ -10,7 +10,9 @@ use holm_goal::Tactic;
 
 pub use eval::{Evaluator, evaluate};
 pub use rule::Rule;
-pub use simp::{Options, Prover, Simplifier, simplify_all, simplify_at};
+pub use simp::{
+    Options, Prover, Simplifier, is_recursive, is_value, simplify_all, simplify_at, unfolding_rules,
+};
 
 /// The rewriting tactics.
 pub fn tactics() -> Vec<Tactic> {

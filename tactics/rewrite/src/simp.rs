@@ -21,7 +21,7 @@ use self::directed::{Directed, Use};
 use crate::Rule;
 
 pub(crate) use self::arithmetic::{expose_offsets, is_numeral};
-pub(crate) use self::directed::is_value;
+pub use self::directed::{is_recursive, is_value, unfolding_rules};
 pub(crate) use self::special::{choose_branch, compute, reduce_match};
 pub(crate) use self::tactic::{TACTICS, settle};
 pub use self::tactic::{simplify_all, simplify_at};
@@ -43,13 +43,15 @@ pub struct Options<'a> {
     pub steps: u64,
     /// Also sorts sums and collects their like terms, so that equal sums become one term.
     pub sorts_sums: bool,
+    /// Rules that the tactics add after the given facts, just as they are.
+    pub rules: &'a [Rule],
     /// Is asked for arithmetic conditions and guards that rewriting leaves open.
     pub prover: Option<Prover<'a>>,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { defaults: true, steps: 200_000, sorts_sums: false, prover: None }
+        Self { defaults: true, steps: 200_000, sorts_sums: false, rules: &[], prover: None }
     }
 }
 

@@ -187,6 +187,12 @@ impl<'a> Search<'a> {
                     tops.push(self.graph.classes[*f].data.app(&self.graph.classes[*x].data)?);
                 }
             }
+            // The simplest `f a` need not have the simplest `a`: a numeral is larger than a variable.
+            for top in &mut tops {
+                let (head, arguments) = top.spine();
+                let simplest = arguments.into_iter().map(|argument| self.graph.simplest(argument));
+                *top = head.apply(&simplest.collect::<Result<Vec<_>>>()?)?;
+            }
             self.steps += tops.len() as u64;
             let mut is_changed = false;
             for term in &tops {

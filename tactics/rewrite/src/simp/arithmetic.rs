@@ -122,9 +122,9 @@ impl Sum {
             Self { terms: self.terms.iter().filter_map(shared).collect(), ..Self::zero(self.sort) };
         let (ours, theirs) = (self.minus(&common), other.minus(&common));
         common.constant = match (ours.terms.is_empty(), theirs.terms.is_empty()) {
-            _ if ours.constant.is_zero() || theirs.constant.is_zero() => IBig::ZERO,
             (false, true) if self.sort != Number::Nat => ours.constant,
             (true, false) if self.sort != Number::Nat => theirs.constant,
+            _ if ours.constant.is_zero() || theirs.constant.is_zero() => IBig::ZERO,
             _ => ours.constant.min(theirs.constant),
         };
         common

@@ -3,12 +3,11 @@
 use std::rc::Rc;
 
 use holm_goal::Given;
-use holm_logic::Space;
 use holm_logic::conv::Change;
 use holm_logic::prelude::*;
 
 use super::Simplifier;
-use super::directed::{Directed, Use, direct, is_recursive};
+use super::directed::{Directed, Use, direct, unfolding_rules};
 use super::index::Index;
 use crate::Rule;
 
@@ -38,19 +37,11 @@ impl Simplifier<'_> {
     /// Adds the rules of a fact. A recursive definition unfolds only where that makes progress.
     pub fn add(&mut self, given: &Given) -> Result<()> {
         let Some(entry) = &given.entry else { return self.add_local(given, true) };
-        let mut rules = Rule::of(given)?;
-        if given.reversed {
-            self.disabled
-                .extend([entry.name().clone(), format!("{}.equations", entry.name()).into()]);
-        } else if let [whole] = &rules[..]
-            && crate::rw::is_definition(whole)
-            && whole.left.head().as_const().is_some_and(|constant| is_recursive(self.env, constant))
-            && let Some(equations) =
-                self.env.companion(entry, Space::Fact, &format!("{}.equations", entry.name()))
-        {
-            rules = Rule::of_entry(equations)?;
+        if !given.reversed {
+            return self.add_rules(&unfolding_rules(self.env, entry)?, false);
         }
-        self.add_rules(&rules, false)
+        self.disabled.extend([entry.name().clone(), format!("{}.equations", entry.name()).into()]);
+        self.add_rules(&Rule::of(given)?, false)
     }
 
     /// Adds the rules of a theorem whose variables are fixed.
@@ -116,7 +107,7 @@ impl Simplifier<'_> {
         Ok(())
     }
 
-    fn add_rules(&mut self, rules: &[Rule], is_local: bool) -> Result<()> {
+    pub(super) fn add_rules(&mut self, rules: &[Rule], is_local: bool) -> Result<()> {
         let env = self.env;
         let scope = self.scope();
         scope.forget();

@@ -34,6 +34,12 @@ pub fn is_recursive(env: &Env, constant: &Const) -> bool {
     env.constant_entry(constant).is_some_and(|entry| env.tag_of(entry, "recursive").is_some())
 }
 
+/// The rules of a fact. For a recursive definition by patterns, they are its equations.
+pub fn unfolding_rules(env: &Env, entry: &holm_logic::Entry) -> Result<Vec<Rule>> {
+    let equations = env.companion(entry, Space::Fact, &format!("{}.equations", entry.name()));
+    Rule::of_entry(equations.filter(|_| env.tag_of(entry, "recursive").is_some()).unwrap_or(entry))
+}
+
 /// Whether `term` is a numeral, a truth value or an application of a constructor.
 pub fn is_value(env: &Env, term: &Term) -> bool {
     let is_constructor = || {

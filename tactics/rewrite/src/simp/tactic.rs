@@ -137,6 +137,7 @@ fn prepare<'a>(
     others().try_for_each(|h| simplifier.know(&Thm::assume(&h.claim)?))?;
     let (named, local): (Vec<_>, Vec<_>) = facts.iter().partition(|given| given.entry.is_some());
     named.into_iter().try_for_each(|given| simplifier.add(given))?;
+    simplifier.add_rules(options.rules, false)?;
     for given in local {
         match others().find(|h| h.name == given.name) {
             _ if !given.theorem.has_hyp(given.theorem.concl()) => simplifier.add(given)?,

@@ -1,0 +1,186 @@
+//! From a goal that is stuck to lemmas that would close it: as general as the tests allow.
+
+use holm_goal::Goal;
+use holm_logic::prelude::*;
+
+use crate::machine::Machine;
+use crate::testing::Verdict;
+
+/// The largest claim, as a tree, that is worth generalising.
+const LARGEST: u32 = 400;
+
+/// `premises -> conclusion`, and what its new variables stand for in the goal.
+#[derive(Clone)]
+pub struct Candidate {
+    pub premises: Vec<Term>,
+    pub conclusion: Term,
+    values: Vec<(Term, Term)>,
+}
+
+pub fn has_quantifier(claim: &Term) -> bool {
+    claim.subterms().any(|part| matches!(part.formula(), Formula::Forall(_) | Formula::Exists(_)))
+}
+
+/// The paths to the occurrences of `part`, each as the choices of the argument over the function.
+fn occurrences(term: &Term, part: &Term, path: &mut Vec<bool>, found: &mut Vec<Vec<bool>>) {
+    if term == part {
+        return found.push(path.clone());
+    }
+    for (is_argument, side) in term
+        .as_app()
+        .filter(|_| number::as_numeral(term).is_none())
+        .into_iter()
+        .flat_map(|(f, x)| [(false, f), (true, x)])
+    {
+        path.push(is_argument);
+        occurrences(side, part, path, found);
+        path.pop();
+    }
+}
+
+fn replace_at(term: &Term, path: &[bool], new: &Term) -> Result<Term> {
+    Ok(match (path, term.as_app()) {
+        ([false, rest @ ..], Some((f, x))) => replace_at(f, rest, new)?.app(x)?,
+        ([true, rest @ ..], Some((f, x))) => f.app(&replace_at(x, rest, new)?)?,
+        _ => new.clone(),
+    })
+}
+
+impl Candidate {
+    /// The goal without its quantified hypotheses.
+    pub fn of(goal: &Goal) -> Self {
+        let premises = goal.claims().into_iter().filter(|claim| !has_quantifier(claim)).collect();
+        Self { premises, conclusion: goal.target.clone(), values: Vec::new() }
+    }
+
+    pub fn claim(&self) -> Result<Term> {
+        connective::implication(&self.premises, &self.conclusion)
+    }
+
+    /// The claim for all values of its variables.
+    pub fn statement(&self) -> Result<Term> {
+        let claim = self.claim()?;
+        connective::forall(&claim.free_vars(), &claim)
+    }
+
+    /// The theorem of `target`, from the goal's hypotheses and the theorem of the statement.
+    pub fn specialize(&self, lemma: &Thm, target: &Term) -> Result<Thm> {
+        let value = |variable: &Term| {
+            self.values.iter().try_rfold(variable.clone(), |term, pair| {
+                term.subst(&[], std::slice::from_ref(pair))
+            })
+        };
+        let values = self.claim()?.free_vars().iter().map(value).collect::<Result<Vec<_>, _>>()?;
+        let theorem = self
+            .premises
+            .iter()
+            .try_fold(lemma.spec_all(&values)?, |theorem, _| theorem.undischarge())?;
+        if theorem.concludes(target) { Ok(theorem) } else { theorem.ex_falso(target) }
+    }
+
+    fn is_plausible(&self, machine: &mut Machine) -> Result<bool> {
+        Ok(matches!(machine.test(&self.claim()?)?, Verdict::Plausible))
+    }
+
+    /// Without the premises, and the conclusion, that the tests find no need for.
+    fn trimmed(mut self, machine: &mut Machine) -> Result<Self> {
+        for place in (0..self.premises.len()).rev() {
+            let premise = self.premises.remove(place);
+            if !self.is_plausible(machine)? {
+                self.premises.insert(place, premise);
+            }
+        }
+        let absurd = Self { conclusion: connective::falsity(), ..self.clone() };
+        Ok(if !self.premises.is_empty() && absurd.is_plausible(machine)? { absurd } else { self })
+    }
+
+    /// With a new variable for `part` at these `paths` into the claim.
+    fn abstracted(&self, part: &Term, paths: &[&Vec<bool>]) -> Result<Self> {
+        let claim = self.claim()?;
+        let avoid: Vec<&Term> = self
+            .values
+            .iter()
+            .flat_map(|(variable, value)| [variable, value])
+            .chain([&claim])
+            .collect();
+        let variable = fresh_var("z", part.ty(), &avoid);
+        let mut rest = paths
+            .iter()
+            .try_fold(claim.clone(), |claim, path| replace_at(&claim, path, &variable))?;
+        let mut premises = Vec::new();
+        while let Some((premise, conclusion)) =
+            rest.as_imp().filter(|_| premises.len() < self.premises.len())
+        {
+            premises.push(premise.clone());
+            rest = conclusion.clone();
+        }
+        Ok(Self {
+            premises,
+            conclusion: rest,
+            values: [&self.values[..], &[(variable, part.clone())]].concat(),
+        })
+    }
+
+    /// A plausible claim with one more variable, for a subterm or for some uses of a variable.
+    fn more_general(&self, machine: &mut Machine) -> Result<Option<Self>> {
+        let claim = self.claim()?;
+        let is_data = |part: &&Term| {
+            part.loose() == 0 && part.ty().as_fun().is_none() && !part.ty().is_bool()
+        };
+        let mut parts: Vec<&Term> = claim.subterms().filter(is_data).collect();
+        parts.sort_by_key(|part| std::cmp::Reverse(part.size()));
+        for part in parts {
+            let mut paths = Vec::new();
+            occurrences(&claim, part, &mut Vec::new(), &mut paths);
+            let all: u32 = (1 << paths.len().min(16)) - 1;
+            // For a variable, a set of its uses and the complement give the same claim.
+            let is_wanted = |set: &u32| match part.as_var() {
+                Some(_) => {
+                    *set != all
+                        && set & 1 == 1
+                        && set.count_ones() > 1
+                        && (all ^ set).count_ones() > 1
+                }
+                None => set.count_ones() > 1 || *set == all,
+            };
+            let sets: Vec<u32> =
+                if paths.len() <= 6 { (1..=all).rev().collect() } else { vec![all] };
+            for set in sets.into_iter().filter(is_wanted).filter(|_| paths.len() <= 16) {
+                let chosen: Vec<_> = paths
+                    .iter()
+                    .enumerate()
+                    .filter(|(place, _)| set >> place & 1 == 1)
+                    .map(|(_, path)| path)
+                    .collect();
+                let general = self.abstracted(part, &chosen)?;
+                if general.is_plausible(machine)? {
+                    return Ok(Some(general));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The lemmas to try for a goal, the most general first. None if the goal needs its quantified hypotheses.
+    pub fn all(goal: &Goal, machine: &mut Machine) -> Result<Vec<Self>> {
+        let whole = Self::of(goal);
+        if whole.claim()?.size() > LARGEST || !whole.is_plausible(machine)? {
+            return Ok(Vec::new());
+        }
+        let mut found = Vec::new();
+        let trimmed = whole.clone().trimmed(machine)?;
+        for start in [trimmed.clone(), whole] {
+            let mut general = start;
+            while let Some(next) = general.more_general(machine)? {
+                general = next;
+            }
+            found.push(general.trimmed(machine)?);
+        }
+        found.push(trimmed);
+        let mut seen = Set::default();
+        found.retain(|candidate| {
+            candidate.statement().is_ok_and(|statement| seen.insert(statement))
+        });
+        Ok(found)
+    }
+}

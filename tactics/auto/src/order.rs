@@ -1,0 +1,70 @@
+//! Which way a lemma rewrites: the lexicographic path order, with later definitions greater.
+
+use holm_logic::prelude::*;
+
+use crate::theory::definition;
+
+pub struct Order<'a> {
+    env: &'a Env,
+    ranks: Map<Name, u32>,
+    /// Comparisons left, since the order is exponential at its worst.
+    fuel: u32,
+}
+
+impl<'a> Order<'a> {
+    pub fn new(env: &'a Env) -> Self {
+        Self { env, ranks: Map::default(), fuel: 0 }
+    }
+
+    /// The length of the longest chain of definitions below `head`. A constructor has none.
+    fn rank(&mut self, head: &Term) -> u32 {
+        let Some(constant) = head.as_const() else { return 0 };
+        if let Some(&known) = self.ranks.get(constant.name()) {
+            return known;
+        }
+        self.ranks.insert(constant.name().clone(), 0);
+        let rank = match (number::operator(constant), definition(self.env, head)) {
+            (Some((_, operator)), _) => 1 + u32::from(operator != number::Op::Add),
+            (_, Some((_, body)))
+                if !constant.name().ends_with(".case")
+                    && !constant.name().starts_with("nat.bit")
+                    && **constant.name() != *"nat.zero" =>
+            {
+                let parts = body.subterms().filter(|part| part.as_const().is_some());
+                1 + parts.map(|part| self.rank(part)).max().unwrap_or(0).max(2)
+            }
+            _ => 0,
+        };
+        self.ranks.insert(constant.name().clone(), rank);
+        rank
+    }
+
+    /// Whether every instance of `a` is greater than that of `b`.
+    pub fn is_greater(&mut self, a: &Term, b: &Term) -> bool {
+        self.fuel = 20_000;
+        self.exceeds(a, b)
+    }
+
+    fn exceeds(&mut self, a: &Term, b: &Term) -> bool {
+        self.fuel = self.fuel.saturating_sub(1);
+        if b.as_var().is_some() {
+            return a != b && a.has_free(b);
+        } else if a.as_var().is_some() || self.fuel == 0 {
+            return false;
+        }
+        let ((f, ours), (g, theirs)) = (a.spine(), b.spine());
+        if ours.iter().any(|part| *part == b || self.exceeds(part, b)) {
+            return true;
+        }
+        let name = |head: &Term| head.as_const().map(|constant| constant.name().clone());
+        let leads = match name(f) == name(g) {
+            true => ours
+                .iter()
+                .zip(&theirs)
+                .find(|(x, y)| x != y)
+                .is_some_and(|(x, y)| self.exceeds(x, y)),
+            false => (self.rank(f), ours.len(), name(f)) > (self.rank(g), theirs.len(), name(g)),
+        };
+        leads && theirs.iter().all(|part| self.exceeds(a, part))
+    }
+}

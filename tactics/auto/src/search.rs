@@ -1,0 +1,487 @@
+//! The search: rounds of growing effort, each from the cheapest method to the dearest.
+
+use holm_goal::{Context, Given, Goal, Progress};
+use holm_logic::prelude::*;
+use holm_rewrite::Rule;
+
+use crate::calls::with_facts;
+use crate::generalize::{Candidate, has_quantifier};
+use crate::induction::{self, Induction};
+use crate::lemmas::Lemmas;
+use crate::machine::Machine;
+use crate::order::Order;
+use crate::testing::Verdict;
+use crate::theory::Theory;
+
+/// So many steps of `smt` take as long as one step of this search.
+const SMT_STEPS_PER_STEP: u64 = 5;
+/// The most inductions that are tried on one goal.
+const MOST_INDUCTIONS: usize = 3;
+/// How deeply splits on `if` and `match` may nest.
+const MOST_BRANCHINGS: u32 = 12;
+
+/// How hard to try on a goal.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// How deeply lemmas may rest on further lemmas.
+    pub lemmas: u32,
+    /// How many nested splits may be made only so that a call unfolds.
+    pub splits: u32,
+    /// Whether to conjecture equations by comparing small terms.
+    pub explores: bool,
+    /// The budget of `smt` for a goal that simplification leaves.
+    pub smt: u64,
+    /// How many splits on `if` and `match` stand above this goal.
+    pub branchings: u32,
+}
+
+impl Effort {
+    pub const NONE: Self =
+        Self { lemmas: 0, splits: 2, explores: false, smt: 15_000, branchings: 0 };
+
+    pub fn covers(self, other: Self) -> bool {
+        self.lemmas >= other.lemmas && (self.explores || !other.explores)
+    }
+}
+
+/// The rounds of induction.
+const ROUNDS: [Effort; 6] = [
+    Effort::NONE,
+    Effort { lemmas: 1, ..Effort::NONE },
+    Effort { lemmas: 2, ..Effort::NONE },
+    Effort { lemmas: 2, explores: true, ..Effort::NONE },
+    Effort { lemmas: 3, explores: true, ..Effort::NONE },
+    Effort { lemmas: 5, explores: true, splits: 3, smt: 60_000, branchings: 0 },
+];
+
+pub struct Search<'a> {
+    pub context: &'a Context<'a>,
+    pub facts: Vec<Given>,
+    pub theory: Theory,
+    pub lemmas: Lemmas,
+    pub machine: Machine<'a>,
+    pub order: Order<'a>,
+    /// The rules that simplification has used.
+    pub fired: Vec<Name>,
+    /// The first goal that nothing closed since this was last cleared.
+    stuck: Option<Goal>,
+    pub spent: u64,
+    budget: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        context: &'a Context<'a>,
+        goal: &Goal,
+        facts: &[Given],
+        budget: u64,
+    ) -> Result<Self> {
+        let mut terms = goal.terms();
+        terms.reverse();
+        terms.extend(facts.iter().map(|given| given.theorem.concl().clone()));
+        let (theory, machine, order) =
+            (Theory::of(context.env, &terms)?, Machine::new(context.env), Order::new(context.env));
+        Ok(Self {
+            context,
+            facts: facts.to_vec(),
+            theory,
+            lemmas: Lemmas::default(),
+            machine,
+            order,
+            fired: Vec::new(),
+            stuck: None,
+            spent: 0,
+            budget,
+        })
+    }
+
+    pub(crate) fn trace(&self, message: impl FnOnce() -> Error) {
+        if std::env::var_os("HOLM_TRACE").is_some() {
+            self.context.remark(
+                error!("[{}] {}", self.spent / 1000, "  ".repeat(self.lemmas.pending.len()))
+                    .pieces()
+                    .iter()
+                    .chain(message().pieces())
+                    .cloned()
+                    .collect(),
+            );
+        }
+    }
+
+    /// Counts work, and fails once the budget is spent.
+    pub(crate) fn charge(&mut self, steps: u64) -> Result<()> {
+        interrupt::check()?;
+        self.spent += steps + std::mem::take(&mut self.machine.steps) / 5;
+        if self.spent > self.budget {
+            fail!("the budget is spent");
+        }
+        Ok(())
+    }
+
+    /// The theorem of `goal`, or an error that says where the search stood.
+    pub fn run(&mut self, goal: &Goal) -> Result<Thm> {
+        let opened = holm_basic::intros(goal)?;
+        let goal = &opened.subgoals[0];
+        self.refuse_if_false(goal)?;
+        let claim = connective::implication(&goal.claims(), &goal.target)?;
+        self.lemmas.pending.push(connective::forall(&claim.free_vars(), &claim)?);
+        let is_inductive = !induction::candidates(self.context.env, goal).is_empty();
+        // `smt` gets what is left at the end, and much of the budget where induction has no place.
+        let whole = self.budget;
+        self.budget = if is_inductive { whole / 10 * 9 } else { whole / 2 };
+        let mut account = Vec::new();
+        if let Some(theorem) =
+            Error::attempt(self.search(goal, is_inductive, &mut account))?.flatten()
+        {
+            return opened.justify(&[theorem]);
+        }
+        let (is_spent, left) =
+            (self.spent > self.budget, whole.saturating_sub(self.spent.min(self.budget)));
+        let share = left.min(if is_inductive { whole / 10 } else { whole / 2 });
+        let facts = [&self.facts[..], &self.theory.axioms].concat();
+        match (holm_smt::SMT.run)(
+            self.context,
+            goal,
+            &with_facts(&facts, Some(share * SMT_STEPS_PER_STEP)),
+        ) {
+            Ok(progress) => opened.justify(&[progress.justify(&[])?]),
+            Err(error) if error.stop().is_some() => Err(error),
+            Err(error) => Err(self.failure(
+                is_spent.then_some(whole),
+                account,
+                (!is_inductive).then_some(&error),
+            )),
+        }
+    }
+
+    fn search(
+        &mut self,
+        goal: &Goal,
+        is_inductive: bool,
+        account: &mut Vec<Error>,
+    ) -> Result<Option<Thm>> {
+        // The goal as it stands may be easy for `smt`, and its given facts speak of it as it stands.
+        if !is_inductive && let Some(theorem) = self.by_smt(goal, &self.facts.clone(), 300_000)? {
+            return Ok(Some(theorem));
+        }
+        let direct = Effort { smt: if is_inductive { 60_000 } else { 2_000_000 }, ..Effort::NONE };
+        if let Some(theorem) = self.prove(goal, direct)? {
+            return Ok(Some(theorem));
+        }
+        account.extend(
+            self.stuck
+                .take()
+                .map(|stuck| describe(error!("without induction, it is left with"), &stuck, goal)),
+        );
+        // Unfolding a definition may bring recursive calls to light.
+        let simplified = self.simplify(goal, &[])?;
+        let outer = std::mem::take(&mut self.lemmas.pending);
+        for (round, effort) in ROUNDS.into_iter().enumerate() {
+            self.trace(|| error!("round {round}"));
+            let found = self.each(&simplified, |this, part| {
+                this.lemmas.pending = outer.clone();
+                let theorem = this.induct(part, effort)?.map(|(theorem, _)| theorem);
+                if round == 0 && account.len() < 2 {
+                    account.extend(this.stuck.take().map(|stuck| {
+                        describe(error!("after induction, it is left with"), &stuck, goal)
+                    }));
+                }
+                if theorem.is_some() { Ok(theorem) } else { this.by_lemma(part, effort) }
+            })?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Fails at once if a test shows that the goal is false.
+    fn refuse_if_false(&mut self, goal: &Goal) -> Result<()> {
+        let claim = connective::implication(&goal.claims(), &goal.target)?;
+        let rests_on_more = self.facts.iter().any(|given| {
+            given.entry.is_some() && !holm_logic::axioms::assumptions(&given.theorem).is_empty()
+        });
+        if claim.size() > 5_000 || rests_on_more {
+            return Ok(());
+        }
+        let Verdict::False(values) = self.machine.test(&claim)? else { return Ok(()) };
+        let shown = values.iter().filter_map(|(variable, value)| {
+            Some(error!(
+                "it fails for {} = {}",
+                variable,
+                self.machine.term(*value, variable.ty())?
+            ))
+        });
+        Err(shown.fold(
+            error!("`auto` found no proof, and a test says that the goal is false"),
+            Error::note,
+        ))
+    }
+
+    fn failure(&self, spent: Option<u64>, account: Vec<Error>, of_smt: Option<&Error>) -> Error {
+        let mut notes = account;
+        let rules: Vec<String> = self
+            .fired
+            .iter()
+            .filter(|name| self.context.env.get(holm_logic::Space::Fact, name).is_some())
+            .take(12)
+            .map(|name| format!("`{name}`"))
+            .collect();
+        notes.extend((!rules.is_empty()).then(|| error!("it rewrote with {}", rules.join(", "))));
+        notes.extend(
+            self.lemmas
+                .proved
+                .iter()
+                .take(4)
+                .map(|lemma| error!("on the way it proved {}", lemma.given.theorem.concl())),
+        );
+        notes.extend(of_smt.iter().flat_map(|error| error.notes()).take(8).cloned());
+        notes.extend(spent.map(|steps| {
+            error!("`auto (steps := {})` searches for longer", steps.saturating_mul(4))
+        }));
+        notes.into_iter().fold(error!("`auto` found no proof"), Error::note)
+    }
+
+    /// The theorem that `progress` gives, if `method` proves each goal that it leaves.
+    pub(crate) fn each(
+        &mut self,
+        progress: &Progress,
+        mut method: impl FnMut(&mut Self, &Goal) -> Result<Option<Thm>>,
+    ) -> Result<Option<Thm>> {
+        let mut theorems = Vec::new();
+        for goal in &progress.subgoals {
+            let Some(theorem) = method(self, goal)? else { return Ok(None) };
+            theorems.push(theorem);
+        }
+        progress.justify(&theorems).map(Some)
+    }
+
+    /// Proves `goal` with no induction on it, though perhaps on lemmas.
+    pub(crate) fn prove(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
+        let simplified = self.simplify(goal, &[])?;
+        self.each(&simplified, |this, goal| this.prove_simplified(goal, effort))
+    }
+
+    fn prove_simplified(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
+        if effort.branchings < MOST_BRANCHINGS
+            && let Some(cases) = self.split_branching(goal)?
+        {
+            // Splitting is exponential where `smt` is not, so it looks at the larger goals first.
+            if effort.branchings % 4 == 3
+                && let Some(theorem) = self.by_provers(goal, effort)?
+            {
+                return Ok(Some(theorem));
+            }
+            return self.each(&cases, |this, goal| {
+                this.prove(goal, Effort { branchings: effort.branchings + 1, ..effort })
+            });
+        } else if let Some(theorem) = self.by_provers(goal, effort)? {
+            return Ok(Some(theorem));
+        }
+        self.trace(|| describe(error!("stuck"), goal, &Goal::new(&[], connective::truth())));
+        self.stuck.get_or_insert_with(|| goal.clone());
+        let splits = induction::splits(self.context.env, goal);
+        let by_splitting = |this: &mut Self, effort: Effort| {
+            for subject in splits.iter().take(2).filter(|_| effort.splits > 0) {
+                let Some(cases) = this.split_on(goal, subject)? else { continue };
+                if let Some(theorem) = this.each(&cases, |this, goal| {
+                    this.prove(goal, Effort { splits: effort.splits - 1, ..effort })
+                })? {
+                    return Ok(Some(theorem));
+                }
+            }
+            Ok::<_, Error>(None)
+        };
+        if let Some(theorem) = by_splitting(self, Effort { lemmas: 0, ..effort })? {
+            return Ok(Some(theorem));
+        } else if effort.lemmas == 0 {
+            return Ok(None);
+        }
+        match self.by_lemma(goal, effort)? {
+            None => {
+                by_splitting(self, Effort { splits: effort.splits.saturating_sub(1), ..effort })
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// Proves `goal` by one of the inductions that suit it.
+    pub(crate) fn induct(
+        &mut self,
+        goal: &Goal,
+        effort: Effort,
+    ) -> Result<Option<(Thm, Induction)>> {
+        for induction in
+            induction::candidates(self.context.env, goal).into_iter().take(MOST_INDUCTIONS)
+        {
+            self.charge(300)?;
+            let Some(cases) = induction.apply(self.context, goal)? else { continue };
+            self.trace(|| match &induction.subject {
+                induction::Subject::Term(t) => error!("induction {}", t),
+                _ => error!("rule induction"),
+            });
+            if let Some(theorem) = self.each(&cases, |this, goal| this.prove(goal, effort))? {
+                return Ok(Some((theorem, induction)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Closes a goal that is stuck by lemmas that are found and proved for it.
+    fn by_lemma(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
+        let Some(lemmas) = effort.lemmas.checked_sub(1) else { return Ok(None) };
+        let effort = Effort {
+            lemmas,
+            explores: effort.explores,
+            smt: effort.smt.min(60_000),
+            ..Effort::NONE
+        };
+        if effort.explores
+            && let Some(theorem) = self.by_conjectures(goal, effort)?
+        {
+            return Ok(Some(theorem));
+        }
+        let forms = [Some(Progress::unchanged(goal.clone())), self.fertilize_backwards(goal)?];
+        for form in forms.into_iter().flatten() {
+            let peeled = form.then(|goal| self.peel(goal))?;
+            let found = self.each(&peeled, |this, goal| {
+                for candidate in Candidate::all(goal, &mut this.machine)? {
+                    this.charge(100)?;
+                    if let Some(lemma) = this.prove_lemma(&candidate.statement()?, effort)? {
+                        return candidate.specialize(&lemma, &goal.target).map(Some);
+                    }
+                }
+                Ok(None)
+            })?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reduces `f a = f b` to `a = b` for as long as the tests find that true.
+    fn peel(&mut self, goal: &Goal) -> Result<Progress> {
+        let unchanged = Progress::unchanged(goal.clone());
+        let Some(((f, ours), (g, theirs))) =
+            goal.target.as_eq().map(|(a, b)| (a.spine(), b.spine()))
+        else {
+            return Ok(unchanged);
+        };
+        if f != g || ours.len() != theirs.len() || ours.is_empty() {
+            return Ok(unchanged);
+        }
+        let (mut parts, mut sides) = (Vec::new(), Vec::new());
+        for (a, b) in ours.into_iter().zip(theirs) {
+            sides.push((a == b).then(|| Thm::refl(a)).transpose()?);
+            let part = goal.with_target(a.equals(b)?);
+            if a != b
+                && !matches!(self.machine.test(&Candidate::of(&part).claim()?)?, Verdict::Plausible)
+            {
+                return Ok(unchanged);
+            }
+            parts.extend((a != b).then_some(part));
+        }
+        let head = Thm::refl(f)?;
+        let justify = move |proofs: &[Thm]| {
+            let mut proofs = proofs.iter();
+            Ok(sides
+                .iter()
+                .filter_map(|same| same.as_ref().or_else(|| proofs.next()))
+                .try_fold(head.clone(), |f, x| f.app(x))?)
+        };
+        Progress::new(parts, justify).then(|goal| self.peel(goal))
+    }
+
+    /// Tries the decision procedures on a simplified goal.
+    fn by_provers(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
+        let lemmas = self.lemmas.proved.iter().map(|lemma| lemma.given.clone());
+        let is_direct = effort.smt > Effort::NONE.smt;
+        let is_rule = |given: &&Given| {
+            is_direct
+                || given.theorem.concl().strip_imp().1.as_eq().is_none()
+                    && given.theorem.concl().as_and().is_none()
+        };
+        let facts: Vec<Given> = self
+            .facts
+            .iter()
+            .chain(self.theory.axioms.iter().filter(is_rule))
+            .cloned()
+            .chain(lemmas)
+            .collect();
+        let is_ground =
+            facts.is_empty() && !goal.claims().iter().chain([&goal.target]).any(has_quantifier);
+        if let Some(theorem) = if is_ground && !is_direct {
+            self.by_arithmetic(goal)?
+        } else {
+            self.by_smt(goal, &facts, effort.smt)?
+        } {
+            return Ok(Some(theorem));
+        } else if goal.target.as_eq().is_none() || facts.is_empty() {
+            return Ok(None);
+        }
+        // Equations may be needed against the direction in which they simplify or match.
+        let mut rules = self
+            .facts
+            .iter()
+            .chain(self.lemmas.proved.iter().map(|lemma| &lemma.given))
+            .map(Rule::of)
+            .collect::<Result<Vec<_>>>()?
+            .concat();
+        for hypothesis in &goal.hypotheses {
+            rules.extend(Rule::of(&Given::from_hypothesis(hypothesis)?)?);
+        }
+        rules.extend(
+            self.theory.rules.iter().filter(|rule| rule.name.ends_with(".equations")).cloned(),
+        );
+        self.charge(effort.smt / 10)?;
+        Error::attempt(holm_rewrite::egg::prove(
+            self.context.env,
+            &rules,
+            &goal.target,
+            effort.smt / 5,
+        ))
+        .map(Option::flatten)
+    }
+
+    /// Tries `smt` without quantifiers, unless the goal plainly gives it nothing to work on.
+    pub(crate) fn by_arithmetic(&mut self, goal: &Goal) -> Result<Option<Thm>> {
+        let is_atomic =
+            matches!(goal.target.formula(), Formula::Eq(..) | Formula::Atom | Formula::False);
+        if goal.hypotheses.is_empty()
+            && is_atomic
+            && !goal.target.subterms().any(holm_arith::is_interpreted)
+        {
+            return Ok(None);
+        }
+        self.charge(600)?;
+        let outcome = Error::attempt((holm_smt::ARITH.run)(
+            self.context,
+            goal,
+            &with_facts(&[], Some(100_000)),
+        ))?;
+        outcome.map(|progress| progress.justify(&[])).transpose()
+    }
+
+    fn by_smt(&mut self, goal: &Goal, facts: &[Given], steps: u64) -> Result<Option<Thm>> {
+        let outcome = Error::attempt((holm_smt::SMT.run)(
+            self.context,
+            goal,
+            &with_facts(facts, Some(steps)),
+        ))?;
+        self.charge(1_000 + if outcome.is_some() { 0 } else { steps / SMT_STEPS_PER_STEP })?;
+        outcome.map(|progress| progress.justify(&[])).transpose()
+    }
+}
+
+/// `start`, and then the target of `stuck` with the hypotheses that `original` lacks.
+fn describe(start: Error, stuck: &Goal, original: &Goal) -> Error {
+    let mut parts = vec![start, error!(" {}", stuck.target)];
+    let new = stuck.claims().into_iter().filter(|claim| !original.claims().contains(claim));
+    parts.extend(
+        new.take(6).enumerate().map(|(place, claim)| {
+            error!("{} {}", if place == 0 { ", given" } else { " and" }, claim)
+        }),
+    );
+    parts.iter().flat_map(Error::pieces).cloned().collect()
+}

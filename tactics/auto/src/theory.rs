@@ -1,0 +1,128 @@
+//! The definitions that a goal rests on, and what keeps a call from unfolding.
+
+use holm_data::SplitKind;
+use holm_goal::Given;
+use holm_logic::Space;
+use holm_logic::prelude::*;
+use holm_rewrite::{Rule, is_recursive, unfolding_rules};
+
+/// The most functions that one goal brings in.
+const MOST_FUNCTIONS: usize = 200;
+
+/// The parameters and the body of the constant `head`, at its type, as its `def` wrote them.
+pub fn definition(env: &Env, head: &Term) -> Option<(Vec<Term>, Term)> {
+    let fact = env.constant_fact(head.as_const()?, "")?;
+    let (left, _) =
+        fact.claim().as_eq().filter(|(left, _)| left.head().as_const() == head.as_const())?;
+    let mut types = Vec::new();
+    left.head().ty().matches(head.ty(), &mut types);
+    let claim = fact.claim().subst(&types, &[]).ok()?;
+    let (left, body) = claim.as_eq()?;
+    let parameters: Vec<Term> = left.spine().1.into_iter().cloned().collect();
+    parameters
+        .iter()
+        .all(|parameter| parameter.as_var().is_some())
+        .then(|| (parameters, body.clone()))
+}
+
+/// What a goal's constants stand for.
+#[derive(Default)]
+pub struct Theory {
+    /// The constants of the goal and of the user's definitions behind it, each at its types.
+    pub constants: Vec<Term>,
+    /// The user's definitions.
+    pub definitions: Vec<Given>,
+    /// Their rules for the simplifier.
+    pub rules: Vec<Rule>,
+    /// Their equations, and the rules of inductive predicates, for `smt`.
+    pub axioms: Vec<Given>,
+}
+
+impl Theory {
+    pub fn of(env: &Env, terms: &[Term]) -> Result<Self> {
+        let (mut theory, mut seen, mut named) = (Self::default(), Set::default(), Set::default());
+        let mut pending: Vec<Term> = terms.iter().rev().cloned().collect();
+        while let Some(term) = pending.pop().filter(|_| theory.constants.len() < MOST_FUNCTIONS) {
+            for head in term
+                .subterms()
+                .filter(|part| part.as_const().is_some() && seen.insert((*part).clone()))
+            {
+                theory.constants.push(head.clone());
+                let Some(entry) = head.as_const().and_then(|constant| env.constant_entry(constant))
+                else {
+                    continue;
+                };
+                let is_new = named.insert(entry.address());
+                let fact = |name: &str| env.companion(entry, Space::Fact, name);
+                for rule in env
+                    .tag_of(entry, "rules")
+                    .filter(|_| is_new)
+                    .iter()
+                    .flat_map(|names| names.split(' '))
+                    .filter_map(fact)
+                {
+                    pending.push(rule.fact()?.claim().clone());
+                    theory.axioms.push(Given::from_entry(rule)?);
+                }
+                let (Some(whole), Some((_, body))) =
+                    (fact(entry.name()).filter(|_| !entry.in_library()), definition(env, head))
+                else {
+                    continue;
+                };
+                pending.insert(0, body);
+                if is_new {
+                    theory.definitions.push(Given::from_entry(whole)?);
+                    theory.rules.extend(unfolding_rules(env, whole)?);
+                    theory.axioms.push(Given::from_entry(
+                        fact(&format!("{}.equations", entry.name())).unwrap_or(whole),
+                    )?);
+                }
+            }
+        }
+        Ok(theory)
+    }
+}
+
+/// Whether `claim` is an inductive predicate applied to its arguments.
+pub fn is_inductive(env: &Env, claim: &Term) -> bool {
+    let entry = claim.head().as_const().and_then(|constant| env.constant_entry(constant));
+    entry.is_some_and(|entry| env.tag_of(entry, "rules").is_some())
+}
+
+/// The calls of recursive functions in `term`, outermost first, that have no bound variable.
+pub fn recursive_calls<'t>(env: &Env, term: &'t Term) -> Vec<&'t Term> {
+    let is_call =
+        |part: &&Term| part.loose() == 0 && part.ty().as_fun().is_none() && part.as_app().is_some();
+    term.subterms()
+        .filter(is_call)
+        .filter(|part| part.head().as_const().is_some_and(|head| is_recursive(env, head)))
+        .collect()
+}
+
+/// The subject of the first `match` or `if` that stops `call` from unfolding.
+pub fn blocker(env: &Env, call: &Term) -> Option<Term> {
+    let (head, arguments) = call.spine();
+    let (parameters, body) =
+        definition(env, head).filter(|_| head.as_const().is_some_and(|c| is_recursive(env, c)))?;
+    let pairs: Vec<_> = parameters.into_iter().zip(arguments.into_iter().cloned()).collect();
+    let mut body = body.subst(&[], &pairs).ok()?;
+    loop {
+        let (branching, kind) = body
+            .subterms()
+            .filter(|part| part.loose() == 0)
+            .find_map(|part| Some((part, SplitKind::of(env, part)?)))?;
+        let (_, parts) = branching.spine();
+        let (branch, fields) = match &kind {
+            SplitKind::If => return Some(parts[0].clone()),
+            SplitKind::Let => (0, vec![parts[0].clone()]),
+            SplitKind::Match(datatype) => match datatype.view(parts[0]) {
+                Some(found) => found,
+                None => return Some(parts[0].clone()),
+            },
+        };
+        body = fields
+            .iter()
+            .try_fold(parts[branch + 1].clone(), |function, field| function.beta_apply(field))
+            .ok()?;
+    }
+}
