@@ -157,6 +157,6 @@ fn the_manual_is_right() {
         blocks.flat_map(|block| check(block.split("```").next().unwrap())).collect();
     assert!(reports.len() > 5);
     for report in reports {
-        assert!(report.is_proved(), "{}", report.name);
+        assert!(report.verdict.is_proved(), "{}", report.name);
     }
 }
