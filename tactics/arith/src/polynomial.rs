@@ -43,8 +43,10 @@ impl Monomial {
 
     /// The quotient, if `divisor` divides this monomial.
     pub fn divide(&self, divisor: &Monomial) -> Option<Monomial> {
-        let rest = self.without(divisor);
-        (rest.degree() + divisor.degree() == self.degree()).then_some(rest)
+        // Both are sorted, so the divisor's factors must turn up in order.
+        let mut own = self.factors().iter();
+        let divides = divisor.factors().iter().all(|leaf| own.any(|factor| factor == leaf));
+        divides.then(|| self.without(divisor))
     }
 }
 

@@ -97,6 +97,11 @@ impl Rewriter {
         conv::then(inner, normal)
     }
 
+    fn continue_from(&mut self, equation: Thm) -> Result<Change> {
+        let rest = self.below_operators(equation.rhs()?)?;
+        conv::then(Some(equation), rest)
+    }
+
     /// Normalise the arguments of the leaves.
     fn below_operators(&mut self, term: &Term) -> Result<Change> {
         if let Some(known) = self.known.get(term) {
@@ -110,9 +115,10 @@ impl Rewriter {
             (Shape::Leaf, Some((Number::Real, Op::Div, parts)))
                 if literal(parts[0]).is_none_or(|n| !n.is_one()) =>
             {
-                let split = SPLIT_QUOTIENT.apply(&parts, &[])?;
-                let rest = self.below_operators(split.rhs()?)?;
-                conv::then(Some(split), rest)?
+                self.continue_from(SPLIT_QUOTIENT.apply(&parts, &[])?)?
+            }
+            (Shape::Unfold(power), Some((Number::Int | Number::Real, Op::Pow, _))) => {
+                self.continue_from(power.equation()?)?
             }
             (Shape::Leaf, _) => conv::arguments(term, &mut |argument| self.normalize(argument))?,
             _ => conv::arguments(term, &mut |operand| self.below_operators(operand))?,

@@ -116,7 +116,7 @@ fn gomory_cut(simplex: &Simplex, var: Var) -> Option<Form> {
     for other in row.form.vars().filter(|&other| simplex.is_integer(other)) {
         let nearest = (&row.slope(other) + &half).floor();
         if !nearest.is_zero() {
-            form = form.combine(&Int::ONE, &-&nearest, &simplex.form(other));
+            form = form.plus(&-&nearest, &simplex.form(other));
         }
     }
     let content = form.content();

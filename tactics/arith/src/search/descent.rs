@@ -25,7 +25,7 @@ pub(super) fn descend(simplex: &mut Simplex, broken: &[(Var, Side)]) -> Result<S
     let scale = rows().fold(Int::ONE, |scale, (row, _)| scale.lcm(&row.scale));
     let gradient = rows().fold(Form::default(), |sum, (row, side)| {
         let factor = scale.quotient(&row.scale);
-        sum.combine(&Int::ONE, &if side == Side::Upper { factor } else { -&factor }, &row.form)
+        sum.plus(&if side == Side::Upper { factor } else { -&factor }, &row.form)
     });
     let downhill = |(var, c): &&(Var, Int)| !simplex.is_stopped(*var, Side::Lower.times(c));
     let steepest = gradient.0.iter().filter(downhill).max_by_key(|(_, c)| c.abs());

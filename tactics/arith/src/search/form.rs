@@ -1,7 +1,5 @@
 //! Sparse linear forms with integer coefficients.
 
-use std::cmp::Ordering;
-
 use crate::integer::Int;
 
 /// A variable of the simplex.
@@ -24,40 +22,37 @@ impl Form {
         self.0.binary_search_by_key(&var, |entry| entry.0).ok().map(|at| &self.0[at].1)
     }
 
-    /// `a·self + b·other`, for `a` and `b` other than zero.
-    pub fn combine(&self, a: &Int, b: &Int, other: &Form) -> Form {
-        self.combine_noting(a, b, other, |_, _| {})
+    /// `self + b·other`, for `b` other than zero.
+    pub fn plus(mut self, b: &Int, other: &Form) -> Form {
+        self.combine(&Int::ONE, b, other, |_, _| {});
+        self
     }
 
-    /// [`Form::combine`], telling `note` of each variable that enters (true) or leaves `self`.
-    pub fn combine_noting(
-        &self,
-        a: &Int,
-        b: &Int,
-        other: &Form,
-        mut note: impl FnMut(Var, bool),
-    ) -> Form {
-        let (left, right) = (&self.0, &other.0);
-        let mut sum = Vec::with_capacity(left.len() + right.len());
-        let (mut i, mut j) = (0, 0);
-        while i < left.len() || j < right.len() {
-            let var = |side: &[(Var, Int)], at: usize| side.get(at).map_or(Var::MAX, |e| e.0);
-            let (x, y) = (var(left, i), var(right, j));
-            match x.cmp(&y) {
-                Ordering::Less => sum.push((x, a * &left[i].1)),
-                Ordering::Greater => {
-                    note(y, true);
-                    sum.push((y, b * &right[j].1));
-                }
-                Ordering::Equal => {
-                    let coefficient = Int::dot([a, b], [&left[i].1, &right[j].1]);
-                    if coefficient.is_zero() { note(x, false) } else { sum.push((x, coefficient)) }
-                }
+    /// Become `a·self + b·other`, for `a` and `b` other than zero. `note` is told of each variable
+    /// that enters (true) or leaves.
+    pub fn combine(&mut self, a: &Int, b: &Int, other: &Form, mut note: impl FnMut(Var, bool)) {
+        let scaled = |(var, c): (Var, Int)| if a.is_one() { (var, c) } else { (var, a * &c) };
+        let sum = Vec::with_capacity(self.0.len() + other.0.len());
+        let mut own = std::mem::replace(&mut self.0, sum).into_iter();
+        for (var, y) in &other.0 {
+            let before = own.as_slice().iter().take_while(|entry| entry.0 < *var).count();
+            if before > 0 {
+                self.0.extend(own.by_ref().take(before).map(scaled));
             }
-            i += usize::from(x <= y);
-            j += usize::from(y <= x);
+            let coefficient = match own.as_slice().first() {
+                Some((same, x)) if same == var => {
+                    let coefficient = Int::dot([a, b], [x, y]);
+                    own.next();
+                    coefficient
+                }
+                _ => {
+                    note(*var, true);
+                    b * y
+                }
+            };
+            if coefficient.is_zero() { note(*var, false) } else { self.0.push((*var, coefficient)) }
         }
-        Form(sum)
+        self.0.extend(own.map(scaled));
     }
 
     /// The greatest common divisor of the coefficients; zero for the empty form.

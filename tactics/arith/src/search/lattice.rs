@@ -50,14 +50,15 @@ impl Lattice {
     /// The same function on the lattice, written in its parameters.
     pub fn resolve(&mut self, mut affine: Affine) -> Affine {
         loop {
-            let solved = affine.form.0.iter().filter_map(|(x, c)| Some((self.solved.get(x)?, c)));
+            let solved =
+                affine.form.0.iter().filter_map(|(x, c)| Some((self.solved.get(x)?, c.clone())));
             let Some(((_, zero), factor)) = solved.min_by_key(|((time, _), _)| *time) else {
                 return affine;
             };
             self.steps += (affine.form.0.len() + zero.form.0.len()) as u64;
             affine = Affine {
-                constant: &affine.constant + &(factor * &zero.constant),
-                form: affine.form.combine(&Int::ONE, factor, &zero.form),
+                constant: &affine.constant + &(&factor * &zero.constant),
+                form: affine.form.plus(&factor, &zero.form),
             };
         }
     }
@@ -66,8 +67,8 @@ impl Lattice {
     pub fn in_variables(&self, form: &Form) -> Form {
         form.0.iter().fold(Form::default(), |sum, (var, c)| {
             match var.checked_sub(self.first_parameter) {
-                Some(index) => sum.combine(&Int::ONE, c, &self.parameters[index as usize]),
-                None => sum.combine(&Int::ONE, c, &Form::variable(*var)),
+                Some(index) => sum.plus(c, &self.parameters[index as usize]),
+                None => sum.plus(c, &Form::variable(*var)),
             }
         })
     }

@@ -196,6 +196,12 @@ impl Solver {
         }
     }
 
+    /// The values of terms as plain fractions, with one small number for the infinitesimal.
+    pub fn plain_values(&self, terms: &[TermId]) -> Vec<Value> {
+        let epsilon = self.constraints.simplex.epsilon();
+        terms.iter().map(|&term| self.value(term).at(&epsilon).into()).collect()
+    }
+
     /// The work done so far. A step takes some tens of nanoseconds.
     pub fn steps(&self) -> u64 {
         self.constraints.simplex.tableau.steps

@@ -143,7 +143,7 @@ impl Tableau {
 /// Replace the basic variable of `solved` in `row`.
 fn eliminate(row: &mut Row, solved: &Row, note: impl FnMut(Var, bool)) {
     let ratio = Rat::new(&take(&mut row.form, solved.basic), &solved.scale);
-    row.form = row.form.combine_noting(ratio.denominator(), ratio.numerator(), &solved.form, note);
+    row.form.combine(ratio.denominator(), ratio.numerator(), &solved.form, note);
     row.scale = &row.scale * ratio.denominator();
     row.reduce();
 }

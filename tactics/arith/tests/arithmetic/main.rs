@@ -14,7 +14,8 @@ fn check(text: &str) -> Vec<Report> {
     holm_stdlib::load().unwrap();
     let settings = Settings { registry: holm_tactics::registry(), ..Settings::default() };
     let path = Path::new("test.holm");
-    Document::new(path, &Importer::new(settings)).run_file(&SourceFile::new(path, text.into()), When::Now)
+    Document::new(path, &Importer::new(settings))
+        .run_file(&SourceFile::new(path, text.into()), When::Now)
 }
 
 /// Why `tactic` does not prove `claim`, or `None` if it does.

@@ -43,14 +43,17 @@ impl Search<'_> {
 
     /// The values of the relevant numbers that arithmetic does not look into.
     fn numbers(&mut self) -> Result<Vec<(Term, String)>> {
-        let mut values = Vec::new();
+        let (mut terms, mut ids) = (Vec::new(), Vec::new());
         for &node in self.matcher.index.nodes() {
             let subterm = self.formulas.subterm(node);
             if subterm.is_numeric && subterm.role == Role::Plain {
-                let id = self.theories.arithmetic.add_term(&subterm.term)?;
-                values.push((subterm.term.clone(), self.theories.arithmetic.value(id).to_string()));
+                ids.push(self.theories.arithmetic.add_term(&subterm.term)?);
+                terms.push(subterm.term.clone());
             }
         }
+        let numbers = self.theories.arithmetic.plain_values(&ids);
+        let mut values: Vec<_> =
+            terms.into_iter().zip(numbers.iter().map(|n| n.to_string())).collect();
         values.sort();
         Ok(values)
     }
