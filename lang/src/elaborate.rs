@@ -118,6 +118,8 @@ struct Elaborator<'e> {
     mentioned: Vec<Type>,
     /// The type variables made for types that nothing fixed.
     invented: Vec<Type>,
+    /// How many names have been tried for those.
+    letters_tried: usize,
     is_open: bool,
 }
 
@@ -137,6 +139,7 @@ impl<'e> Elaborator<'e> {
             holes: Vec::new(),
             mentioned,
             invented: Vec::new(),
+            letters_tried: 0,
             is_open: false,
         }
     }
@@ -191,6 +194,11 @@ impl<'e> Elaborator<'e> {
         };
         let printer = crate::print::Printer::new(self.env);
         types.map(|ty| printer.ty(&self.types.export(ty, &mut name)))
+    }
+
+    /// Fails if the work has been interrupted, or has recursed too deeply.
+    fn may_go_on(&self, span: Span) -> Result<()> {
+        crate::stack::check().map_err(|error| Diagnostic::from_logic(span, &error, self.env))
     }
 
     /// Requires that what stands at `span`, of type `found`, has the type `expected`.

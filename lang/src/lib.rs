@@ -10,4 +10,5 @@ pub mod notation;
 pub mod print;
 pub mod script;
 pub mod search;
+mod stack;
 pub mod store;

@@ -229,6 +229,7 @@ pub(crate) fn unknown_type(env: &Env, name: &str, span: Span) -> Diagnostic {
         _ if name.chars().count() == 1 => {
             error.note(format!("a type variable is written `'{name}`"))
         }
+        _ if name == "of" || name == "where" => error.note(format!("leave out `{name}`")),
         _ if name == "Prop" => error.note("a proposition has the type `bool`"),
         Some(suggestion) => error.note(suggestion),
         None => error,

@@ -202,6 +202,7 @@ pub(crate) fn with_infix<T>(
 /// A chain, grouped by precedence.
 pub(crate) enum Grouped<'t> {
     Operand(&'t ast::Term),
+    /// The operator, the span of the whole, and the operand.
     Prefix(Operator<'static>, Span, Box<Grouped<'t>>),
     /// The symbol, its span, the span of the whole, and the operands.
     Infix(&'t str, Span, Span, Box<[Grouped<'t>; 2]>),
@@ -211,8 +212,7 @@ impl Grouped<'_> {
     pub fn span(&self) -> Span {
         match self {
             Grouped::Operand(term) => term.span,
-            Grouped::Prefix(_, span, operand) => span.to(operand.span()),
-            Grouped::Infix(_, _, whole, _) => *whole,
+            Grouped::Prefix(_, whole, _) | Grouped::Infix(_, _, whole, _) => *whole,
         }
     }
 }
@@ -274,6 +274,7 @@ pub(crate) fn unknown_operator(env: &Env, run: &ast::Name) -> Diagnostic {
         "<=>" => "<->",
         "**" => "^",
         "@" => "++",
+        "//" | "/*" | "#" => return error.note("a comment begins with `--`"),
         _ => return error.note(format!("declare it first, as in `infixl 65 {symbol} := name`")),
     };
     error.note(format!("did you mean `{usual}`?"))
@@ -285,7 +286,8 @@ fn climb<'t>(pieces: &mut Pieces<'t>, least: u32) -> Result<Grouped<'t>> {
     let mut left = match pieces.next() {
         Some(Piece::Operand(term)) => Grouped::Operand(term),
         Some(Piece::Prefix(operator, span)) => {
-            Grouped::Prefix(operator, span, climb(pieces, operator.precedence.max(least))?.into())
+            let operand = climb(pieces, operator.precedence.max(least))?;
+            Grouped::Prefix(operator, span.to(operand.span()), operand.into())
         }
         _ => unreachable!("a chain ends in an operand, and an infix follows only an operand"),
     };

@@ -86,6 +86,7 @@ impl Interpreter<'_> {
     }
 
     fn step(&self, state: &ProofState, step: &ast::Tactic) -> Outcome<ProofState> {
+        crate::stack::check().map_err(|error| Failure::new(error, step.span, None))?;
         match &step.kind {
             TacticKind::Sequence(steps) => return self.sequence(state, steps),
             TacticKind::Try(inner) => {
@@ -100,7 +101,6 @@ impl Interpreter<'_> {
                 .note(error!("the steps before it finish the proof"));
             return Err(Failure::new(error, step.span, None));
         };
-        interrupt::check().blame(step.span, goal)?;
         let progress = match &step.kind {
             TacticKind::First(alternatives) => return self.first(state, alternatives, step.span),
             TacticKind::Case { name, patterns, body } => {
@@ -209,6 +209,26 @@ impl Interpreter<'_> {
                 failure.is_misuse = true;
                 failure
             })?;
-        (tactic.run)(self.context, goal, &argument::call(written)).blame(span, goal)
+        let outcome = (tactic.run)(self.context, goal, &argument::call(written));
+        outcome.map_err(|error| self.suspect_semicolon(error, goal, written)).blame(span, goal)
+    }
+
+    /// A tactic's name among another's arguments is most likely the next step.
+    fn suspect_semicolon(&self, error: Error, goal: &Goal, written: &ast::Call) -> Error {
+        let words =
+            written.arguments.iter().flat_map(ast::Term::words).filter_map(ast::Term::as_name);
+        let places = written.at.iter().flat_map(|at| &at.hypotheses).map(|name| name.text.as_str());
+        let patterns = written.with.iter().filter_map(|pattern| match &pattern.kind {
+            ast::PatternKind::Name(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let is_step = |word: &&str| {
+            let is_local = goal.hypothesis(word).is_some() || goal.variable(word).is_some();
+            *word != "rfl" && !is_local && self.context.settings.registry.get(word).is_some()
+        };
+        match words.chain(places).chain(patterns).find(is_step) {
+            Some(word) => error.note(error!("`{word}` is a tactic: is a `;` missing before it?")),
+            None => error,
+        }
     }
 }

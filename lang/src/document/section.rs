@@ -190,7 +190,7 @@ impl Document {
             let entry = extended
                 .declare(&format!("{}.{own_name}", name.text), Item::Fact(member.map_err(blame)?));
             if count != "0" && env.tag_of(&tag.entry, "simp").is_some() {
-                extended.tag(&entry, "simp", "");
+                holm_goal::mark_rule(&mut extended, &entry, "simp");
             }
         }
         self.env = extended;

@@ -43,12 +43,15 @@ impl Elaborator<'_> {
         self.types.collect_unknowns(ty, &mut unknowns);
         for unknown in unknowns {
             let mark = if self.is_open { "?" } else { "" };
-            let mut variables = (0..).map(|index| Type::var(format!("{mark}{}", letter(index))));
-            let variable =
-                variables.find(|v| !self.mentioned.contains(v)).expect("there is no end");
+            let variable = loop {
+                let variable = Type::var(format!("{mark}{}", letter(self.letters_tried)));
+                self.letters_tried += 1;
+                if !self.mentioned.contains(&variable) {
+                    break variable;
+                }
+            };
             let rigid = self.types.known(&variable);
             self.types.unify(unknown, rigid);
-            self.mentioned.push(variable.clone());
             self.invented.push(variable);
         }
         self.types.export(ty, &mut |_| unreachable!("every unknown has just been fixed"))
@@ -101,6 +104,7 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     pub fn term(&mut self, draft: &'d Draft) -> Result<Term> {
+        self.elaborator.may_go_on(self.span)?;
         match draft {
             Draft::Term(term) => Ok(term.clone()),
             Draft::Variable(variable) => match self.values[*variable].clone() {

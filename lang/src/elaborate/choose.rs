@@ -217,6 +217,7 @@ impl Elaborator<'_> {
 
     /// Narrows a choice by what is known of its type. Returns whether that taught anything.
     pub(super) fn try_choice(&mut self, index: usize) -> Result<bool> {
+        self.may_go_on(self.choices[index].span)?;
         let mut has_learnt = false;
         if let State::Operator(owner) | State::Field(owner) = self.choices[index].state {
             let Some(home) = self.namespace(owner) else { return Ok(false) };

@@ -17,6 +17,7 @@ impl Elaborator<'_> {
     /// Drafts a term, which must have the type `expected`.
     pub(super) fn infer(&mut self, term: &ast::Term, expected: Ty) -> Result<Draft> {
         let span = term.span;
+        self.may_go_on(span)?;
         let (draft, ty) = match &term.kind {
             TermKind::Chain(links) => {
                 return self.grouped(&notation::group(self.env, links)?, expected);
@@ -244,6 +245,7 @@ impl Elaborator<'_> {
     }
 
     fn grouped(&mut self, chain: &Grouped, expected: Ty) -> Result<Draft> {
+        self.may_go_on(chain.span())?;
         let (draft, ty) = match chain {
             Grouped::Operand(term) => return self.infer(term, expected),
             Grouped::Prefix(operator, span, operand) => {
@@ -366,6 +368,7 @@ impl Elaborator<'_> {
         domain: Ty,
         body: impl FnOnce(&mut Self) -> Result<Typed>,
     ) -> Result<Typed> {
+        self.may_go_on(binder.name.span)?;
         let written = self.annotation(binder.ty.as_ref())?;
         self.require(binder.name.span, written, domain)?;
         let outer = self.scope.len();

@@ -67,6 +67,7 @@ impl<'d> Builder<'_, '_, 'd> {
 
 impl<'d> Compiler<'_, '_, '_, 'd> {
     fn rows(&mut self, mut rows: Vec<Row<'d>>) -> Result<Term> {
+        self.builder.elaborator.may_go_on(self.source.span)?;
         self.builder.cases += 1;
         if self.builder.cases > MAX_CASES {
             let message =

@@ -92,6 +92,7 @@ impl Elaborator<'_> {
 
     fn pattern(&mut self, written: &Grouped, ty: Ty) -> Result<Pattern> {
         let span = written.span();
+        self.may_go_on(span)?;
         match written {
             Grouped::Operand(term) => self.operand_pattern(term, ty),
             Grouped::Infix("::", _, _, parts) => {

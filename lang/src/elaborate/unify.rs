@@ -28,6 +28,8 @@ pub const MAX_TYPE_SIZE: usize = 20_000;
 #[derive(Default)]
 pub struct Unifier {
     nodes: Vec<Node>,
+    /// For each unknown, a bound on the length of the paths that lead to it.
+    heights: Vec<u32>,
     /// A type has grown past [`MAX_TYPE_SIZE`].
     pub overflowed: bool,
 }
@@ -35,6 +37,7 @@ pub struct Unifier {
 impl Unifier {
     fn add(&mut self, node: Node) -> Ty {
         self.nodes.push(node);
+        self.heights.push(0);
         Ty(self.nodes.len() - 1)
     }
 
@@ -129,8 +132,13 @@ impl Unifier {
         let (a, b) = (self.find(a), self.find(b));
         match (self.view(a), self.view(b)) {
             _ if a == b => true,
-            // The younger unknown points to the older, which keeps paths short.
-            (None, None) if a.0 < b.0 => self.assign(b, a),
+            (None, None) => {
+                // The lower points to the higher, which keeps paths short.
+                let (low, high) =
+                    if self.heights[a.0] < self.heights[b.0] { (a, b) } else { (b, a) };
+                self.heights[high.0] = self.heights[high.0].max(self.heights[low.0] + 1);
+                self.assign(low, high)
+            }
             (None, _) => self.assign(a, b),
             (_, None) => self.assign(b, a),
             (Some((f, xs)), Some((g, ys))) => {

@@ -15,6 +15,8 @@ pub enum Parsed {
 /// Text that fits the grammar but means nothing, and why.
 pub struct Rejection(pub Span, pub String);
 
+const MAX_TYPE_OPERATORS: usize = 2000;
+
 type Built<T> = Result<T, Rejection>;
 
 fn reject<T>(span: Span, message: impl Into<String>) -> Built<T> {
@@ -102,6 +104,12 @@ pub fn infix(
 
 /// Groups a type by `->`, then `+`, then `*`, each to the right.
 pub fn type_chain(mut types: Vec<Type>, mut operators: Vec<Name>) -> Built<Type> {
+    if let Some(operator) = operators.get(MAX_TYPE_OPERATORS) {
+        return reject(
+            operator.span,
+            format!("a type has at most {MAX_TYPE_OPERATORS} operators in a row"),
+        );
+    }
     let loosest = ["->", "+", "*"].iter().find_map(|s| operators.iter().position(|o| o.text == *s));
     let Some(at) = loosest else {
         return match operators.first() {

@@ -75,6 +75,41 @@ fn can_end_declaration(token: Token) -> bool {
     }
 }
 
+/// How deep a term or a proof may nest. Everything after the parser recurses on it.
+pub const MAX_NESTING: usize = 110_000;
+
+/// How many levels a token may add to all that follows it. Some take more stack than others.
+fn levels(token: Token, previous: Option<Token>) -> usize {
+    match token {
+        Fixed("(") if matches!(previous, Some(Operator(_))) => 0,
+        Fixed("(" | "," | "=") | Token::Field(_) => 1,
+        Fixed("[" | ".[" | "{" | "⟨" | "<;>" | "match" | "if" | "let" | "fun") => 5,
+        Fixed("forall" | "exists" | "exists!" | "select") => 5,
+        Fixed("try" | "repeat" | "all_goals" | "have" | "obtain" | "suffices" | "show") => 5,
+        Operator(text) => text.len().div_ceil(3),
+        _ => 0,
+    }
+}
+
+/// The first token that may be nested deeper than [`MAX_NESTING`].
+pub fn too_deep(tokens: &[Spanned]) -> Option<Span> {
+    // For each open bracket, the depths just outside and just inside it.
+    let (mut depth, mut brackets, mut previous) = (0, Vec::new(), None);
+    let deepest = tokens.iter().find(|&&(token, _)| {
+        let outside = depth;
+        depth += levels(token, previous.replace(token));
+        match token {
+            Fixed("(" | "[" | ".[" | "{" | "⟨" | "match") => brackets.push((outside, depth)),
+            Fixed(")" | "]" | "}" | "⟩" | "end") => depth = brackets.pop().unwrap_or_default().0,
+            Fixed(";" | "|") => depth = brackets.last().map_or(0, |bracket| bracket.1),
+            Token::String(text) => return depth + text.len() > MAX_NESTING,
+            _ => {}
+        }
+        depth > MAX_NESTING
+    });
+    deepest.map(|(_, span)| *span)
+}
+
 /// What is open between one pair of brackets.
 #[derive(Default)]
 struct Frame {

@@ -5,7 +5,8 @@ use lalrpop_util::ParseError;
 use crate::SyntaxError;
 use crate::action::Rejection;
 use crate::ast::Span;
-use crate::lexer::Token::{self, Bad, Fixed};
+use crate::context::is_declaration_word;
+use crate::lexer::Token::{self, Bad, Fixed, Name, Operator};
 use crate::lexer::{Fault, RESERVED_WORDS, Spanned};
 
 /// Explains why `tokens`, which are from `source`, do not parse.
@@ -34,6 +35,8 @@ pub fn explain(
     let expected: Vec<&str> = expected.iter().map(|name| name.trim_matches('"')).collect();
     let text = &source[span.range()];
     let wanted = wanted(&expected);
+    let head = tokens.iter().find(|(token, _)| is_declaration_word(*token));
+    let head = head.map_or("", |(_, span)| &source[span.range()]);
     let (span, message) = match found {
         Some(Bad(Fault::OpenComment)) => {
             (Span::new(span.start, span.start + 2), "this comment has no closing `-/`".into())
@@ -41,12 +44,16 @@ pub fn explain(
         Some(Bad(_)) if text.starts_with('"') => {
             (span, "this string has no closing `\"` on its line".into())
         }
+        Some(Bad(_)) if text.starts_with(['“', '”', '‘', '’']) => {
+            (span, "this is a typographic quote: write a plain `\"` or `'`".into())
+        }
         Some(Bad(_)) if text == "." => {
-            (span, "a `.` cannot stand here: a quantifier is written `forall x, p`".into())
+            (span, "a `.` cannot stand here: binders are `forall x, p` and `fun x => t`".into())
         }
         Some(Bad(_)) => (span, format!("`{}` cannot stand here", text.escape_debug())),
         Some(token) => {
-            let hint = hint(token, &expected).map(|hint| format!(": {hint}")).unwrap_or_default();
+            let hint =
+                hint(head, token, &expected).map(|hint| format!(": {hint}")).unwrap_or_default();
             let found = if text.is_empty() { "a new step".into() } else { format!("`{text}`") };
             (span, format!("expected {wanted}, found {found}{hint}"))
         }
@@ -82,36 +89,48 @@ fn wanted(expected: &[&str]) -> String {
             None if has("name") => "a name".into(),
             None if has("number") => "a number".into(),
             None if has("operator") => "an operator".into(),
-            None => "nothing more".into(),
+            None => "the end".into(),
         });
     }
     let last = things.pop().unwrap_or_default();
     if things.is_empty() { last } else { format!("{} or {last}", things.join(", ")) }
 }
 
-fn hint(found: Token, expected: &[&str]) -> Option<&'static str> {
+/// Advice for the mistakes that habits from other languages lead to. `head` begins the declaration.
+fn hint(head: &str, found: Token, expected: &[&str]) -> Option<&'static str> {
     let has = |token| expected.contains(&token);
-    let Fixed(word) = found else { return None };
+    let (Fixed(word) | Operator(word) | Name(word)) = found else { return None };
+    let is_theorem = matches!(head, "theorem" | "lemma");
     Some(match word {
         "have" | "obtain" | "suffices" | "calc" | "all_goals" if has(";") => {
             "end the step before it with `;`"
         }
+        ";" if is_theorem && expected.is_empty() => "`by` takes one step, so put several in `{ }`",
+        ";" if expected.is_empty() || has("and") => "a declaration does not end with `;`",
+        "·" | "-" | "+" | "*" if has("have") => "a goal's own steps go in `{ }`",
         "{" if has(";") => "put `;` before a block, and parentheses around a record or a set",
         "{" if has("name") => "as an argument, a record or a set takes parentheses",
+        "}" if has("|") && !has(",") => "a parameter is written `(x : T)`, and a set `{x : T | p}`",
         "and" if !has("name") || has("operator") => "conjunction is written `/\\`",
         "=" if has(":=") => "a definition is written with `:=`",
-        "," if has("=>") => "a function is written `fun x => t`",
+        "," | "->" if has("=>") && !has("|") => "a function is written `fun x => t`",
+        "->" if has("=>") => "a case is written `| pattern => t`",
         "=>" if has("by") || has(")") => "implication is written `->`",
+        "|" if head == "def" && has(":=") => {
+            "name the parameters, and write `:= match x with | ... end`"
+        }
+        "|" if has("forall") => "the absolute value is `abs x`",
+        ":" if head == "datatype" => "a constructor lists its fields, as in `Node tree int tree`",
+        ":" if is_theorem && has("name") && !has("_") => "every theorem has a name",
+        "//" | "/*" | "#" => "a comment begins with `--`",
         "if" | "let" | "forall" | "exists" if has("name") && has("operator") => {
             "as an argument it takes parentheses"
         }
-        "program" => "programs with contracts are not supported",
-        "requires" | "ensures" | "returns" | "return" | "var" | "while" | "invariant" => {
-            "this word is reserved, so choose another name"
-        }
-        _ if RESERVED_WORDS.contains(&word) && has("name") && !has("_") => {
-            "this word is reserved, so choose another name"
-        }
+        "program" if has("theorem") => "programs with contracts are not supported",
+        "requires" | "ensures" | "returns" | "return" | "var" | "while" | "invariant" => RESERVED,
+        _ if RESERVED_WORDS.contains(&word) && has("name") && !has("_") && !has("have") => RESERVED,
         _ => return None,
     })
 }
+
+const RESERVED: &str = "this word is reserved, so choose another name";

@@ -8,7 +8,7 @@ use crate::ast::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Logos)]
 #[logos(error = Fault)]
 #[logos(skip r"[ \t\r\n\f\u{a0}\u{feff}]+")]
-#[logos(skip(r"--[^\n]*", allow_greedy = true))]
+#[logos(skip(r"--[^\r\n]*", allow_greedy = true))]
 #[logos(subpattern letter = r"[A-Za-z_À-ÖØ-öø-ɏΑ-Ωα-κμ-ωА-я\u{3041}-\u{9fff}]")]
 #[logos(subpattern word = r"(?&letter)((?&letter)|[0-9'₀-₉])*")]
 pub enum Token<'s> {

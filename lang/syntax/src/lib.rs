@@ -102,6 +102,11 @@ fn declaration(source: &str, tokens: &[Spanned]) -> Declaration {
 }
 
 fn run(entry: &'static str, source: &str, tokens: &[Spanned]) -> Result<Parsed, SyntaxError> {
+    if let Some(span) = context::too_deep(tokens) {
+        let message =
+            format!("this is nested more than {} deep, which is the limit", context::MAX_NESTING);
+        return Err(SyntaxError { span, message, incomplete: false });
+    }
     let first = (Token::Fixed(entry), Span::default());
     let stream = std::iter::once(first).chain(context::disambiguate(tokens));
     grammar::StartParser::new()

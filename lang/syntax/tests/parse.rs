@@ -88,6 +88,35 @@ fn each_bad_declaration_is_explained() {
 }
 
 #[test]
+fn habits_from_other_languages_get_advice() {
+    let table = [
+        ("theorem t : p by intro h; exact h", "put several in `{ }`"),
+        ("theorem t {n : nat} : p by rfl", "`(x : T)`"),
+        ("theorem t : forall x. p", "`forall x, p`"),
+        ("theorem t : |x| = x", "`abs x`"),
+        ("theorem t (var : nat) : p", "reserved"),
+        ("def f : nat -> nat | 0 => 1", "match x with"),
+        ("def f := fun x -> x", "`fun x => t`"),
+        ("datatype t = A : t", "lists its fields"),
+        ("// comment", "`--`"),
+    ];
+    for (source, part) in table {
+        assert!(errors(source)[0].contains(part), "{source}: {:?}", errors(source));
+    }
+}
+
+#[test]
+fn any_line_ending_ends_a_comment() {
+    assert_eq!(parse("-- a\rdef x := 1 -- b\r\ndef y := 2 -- c").len(), 2);
+}
+
+#[test]
+fn nesting_past_the_limit_is_refused() {
+    let deep = format!("{}p{}", "~(".repeat(150_000), ")".repeat(150_000));
+    assert!(parse_term(&deep).unwrap_err().message.contains("the limit"));
+}
+
+#[test]
 fn unfinished_input_is_told_from_wrong_input() {
     assert!(parse_term("if a then (b").unwrap_err().incomplete);
     assert!(parse_steps("{ intro h; /- ").unwrap_err().incomplete);

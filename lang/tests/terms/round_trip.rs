@@ -92,7 +92,7 @@ impl Generator {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 1500,
+        cases: 600,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()

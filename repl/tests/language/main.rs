@@ -4,6 +4,7 @@ mod definitions;
 mod library;
 mod manual;
 mod piped;
+mod printing;
 mod sections;
 mod tactics;
 mod terminal;

@@ -67,6 +67,7 @@ fn the_status_tells_whether_all_was_proved() {
         ("theorem t : false by rfl\n:axioms t", 1, "nothing is named `t`"),
         ("theorem t : false\ndef x := 1", 1, "set aside"),
         ("theorem t : false\n:abort", 0, "set aside"),
+        ("theorem t : true -> true by { intro h exact h }", 1, "is a `;` missing"),
         ("theorem t : x", 2, "unknown name `x`"),
         ("def f := (1 +", 2, "expected a term"),
         ("axiom a : false\ntheorem t : false := a\n:axioms t", 0, "the axiom `a`"),
