@@ -63,7 +63,7 @@ impl<'a> Printer<'a> {
     /// Like [`Printer::term`], after a label such as `h : `, with further lines indented.
     pub fn after(&self, label: &str, term: &Term) -> String {
         let shown = elide(term, self.limit);
-        let mut layout = Layout::new(self, self.scope(&shown));
+        let mut layout = Layout::new(self, &shown);
         layout.render("", &shown);
         if layout.is_readable && !layout.reads_back(term) {
             layout.is_explicit = true;
@@ -81,7 +81,7 @@ impl<'a> Printer<'a> {
 
     /// The plainest text for a term, whatever that would read back as.
     pub(crate) fn sketch(&self, term: &Term) -> String {
-        Layout::new(self, self.scope(term)).render("", term)
+        Layout::new(self, term).render("", term)
     }
 
     /// The locals, after any other variables that are free in `term`.

@@ -19,14 +19,15 @@ fn open(mut function: &Term, count: usize) -> Option<(Vec<&str>, &Term)> {
 }
 
 impl Layout<'_> {
-    /// Brings a bound variable into scope, under a name like `hint` that hides no other variable.
+    /// Brings a bound variable into scope, under a name like `hint` that hides no variable in use.
     fn bind(&mut self, hint: &str, in_pattern: bool) -> String {
         let is_plain = holm_syntax::is_name(hint)
             && !hint.contains(['.', '?'])
             && !(in_pattern && hint.starts_with(char::is_uppercase));
         let hint = if is_plain { hint } else { "x" };
         let is_free = |name: &String| {
-            !(self.is_variable(name)
+            !(self.bound.contains(name)
+                || self.free.iter().any(|free| free.as_var().is_some_and(|own| **own == **name))
                 || SOFT_TACTIC_WORDS.iter().chain(SOFT_DECLARATION_WORDS).any(|word| word == name)
                 || name == "true"
                 || name == "false"

@@ -67,6 +67,8 @@ pub(super) struct Layout<'p> {
     pub printer: &'p Printer<'p>,
     /// The free variables in scope.
     pub scope: Vec<Term>,
+    /// Those of them that the term has.
+    pub free: Vec<Term>,
     /// The names given to the bound variables, innermost last.
     pub bound: Vec<String>,
     /// Each place that could take a detail, and whether it does.
@@ -106,11 +108,13 @@ pub(super) fn variable_name(scope: &[Term], variable: &Term) -> String {
 }
 
 impl<'p> Layout<'p> {
-    pub fn new(printer: &'p Printer<'p>, scope: Vec<Term>) -> Self {
+    pub fn new(printer: &'p Printer<'p>, term: &Term) -> Self {
+        let (scope, free) = (printer.scope(term), term.free_vars());
         let (bound, details, occurrences, is_explicit, in_let_value) = Default::default();
         Layout {
             printer,
             scope,
+            free,
             bound,
             details,
             occurrences,
@@ -252,14 +256,13 @@ impl<'p> Layout<'p> {
     }
 
     fn constant(&mut self, term: &Term, constant: &Const, stands_alone: bool) -> Doc {
-        let is_this = |operator: &&Operator| matches!(operator.meaning, Meaning::Constant(name) if self.is(constant, name));
-        let name = match INFIXES.iter().chain(PREFIXES).find(is_this) {
-            Some(operator) => format!("({})", self.printer.symbol(operator.symbol)),
+        let symbol = self.section(term, constant);
+        let is_overloaded = symbol.is_some() || constant.ty().has_variables();
+        let name = match symbol {
+            Some(symbol) => format!("({})", self.printer.symbol(symbol)),
             None => self.constant_name(term, constant),
         };
-        if !constant.ty().has_variables()
-            || !implicit::arguments(self.printer.env, constant).is_empty()
-        {
+        if !is_overloaded || !implicit::arguments(self.printer.env, constant).is_empty() {
             return text(name);
         }
         let is_value = stands_alone && term.ty().as_fun().is_none();
@@ -268,6 +271,21 @@ impl<'p> Layout<'p> {
             term,
             text(name),
         )
+    }
+
+    /// The operator that, in parentheses, stands for a constant that lacks some of its operands.
+    fn section(&mut self, term: &Term, constant: &Const) -> Option<&'static str> {
+        let fixed = INFIXES.iter().chain(PREFIXES).find(|operator| {
+            matches!(operator.meaning, Meaning::Constant(name) if self.is(constant, name))
+        });
+        let method = || {
+            let owner = term.ty().as_fun()?.0;
+            INFIXES.iter().filter(|operator| operator.symbol.is_ascii()).find(|operator| {
+                matches!(operator.meaning, Meaning::Method(name, _) if is_method(constant, owner, name))
+            })
+        };
+        let operator = fixed.or_else(|| method().filter(|_| !self.shows(Detail::NoNotation, term)));
+        operator.map(|operator| operator.symbol)
     }
 
     /// The last part of the name where that can mean the constant, and else all of it.

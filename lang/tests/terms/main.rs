@@ -54,6 +54,8 @@ fn terms_print_as_users_write_them() {
         ("(\"a\\n\", 'b', (), (n, i).2)", "(\"a\\n\", 'b', (), (n, i).2)"),
         ("gcd 1 2 = int.of_nat (nat.gcd n 2)", "gcd 1 2 = int.of_nat (nat.gcd n 2)"),
         ("fun (length : nat) => xs.length + length", "fun length => list.length xs + length"),
+        ("map (nat.add 1) xs = map ((-) n) xs", "map ((+) 1) xs = map ((-) n) xs"),
+        ("forall n, n = i", "forall n : int, n = i"),
         ("~~~w &&& w >>> 1", "~~~w &&& w >>> 1"),
         ("fun (x, y) => x + y + n", "fun x => let (x1, y) := x in x1 + y + n"),
         (

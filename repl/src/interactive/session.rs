@@ -15,7 +15,7 @@ use holm_syntax::lexer::Token::Fixed;
 use super::files::{Chunk, Rest};
 use super::input;
 use super::proof::Proof;
-use super::style::{Style, say};
+use super::style::{Style, say, wrap};
 use crate::batch::Limits;
 use crate::render;
 
@@ -260,7 +260,7 @@ impl Session {
             }
         }
         if !facts.is_empty() {
-            say(Style::Faint.paint(&format!("facts: {}", facts.join(", "))));
+            say(Style::Faint.paint(&wrap(&format!("facts: {}", facts.join(", ")), self.width)));
         }
     }
 }
