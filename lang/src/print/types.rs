@@ -33,8 +33,12 @@ fn part(printer: &Printer, ty: &Type, least: u8, budget: &mut usize) -> String {
         TypeKind::Bool | TypeKind::Ind => (names::type_name(printer.env, ty), ATOM),
         TypeKind::App(_, arguments) => {
             match (names::type_name(printer.env, ty).as_str(), &arguments[..]) {
-                ("prod", [a, b]) => infix(a, if printer.unicode { "×" } else { "*" }, b, PRODUCT),
-                ("sum", [a, b]) => infix(a, "+", b, SUM),
+                (name, [a, b]) if name == names::notation_type(printer.env, "prod") => {
+                    infix(a, if printer.unicode { "×" } else { "*" }, b, PRODUCT)
+                }
+                (name, [a, b]) if name == names::notation_type(printer.env, "sum") => {
+                    infix(a, "+", b, SUM)
+                }
                 (name, []) => (name.into(), ATOM),
                 (name, _) => match numeral(printer, ty) {
                     Some(number) => (number.to_string(), ATOM),

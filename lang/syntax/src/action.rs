@@ -124,8 +124,8 @@ pub fn type_chain(mut types: Vec<Type>, mut operators: Vec<Name>) -> Built<Type>
     let name = |text: &str| Name { text: text.into(), span: operator.span };
     let kind = match operator.text.as_str() {
         "->" => TypeKind::Function(left.into(), right.into()),
-        "+" => TypeKind::Apply(name("sum"), vec![left, right]),
-        _ => TypeKind::Apply(name("prod"), vec![left, right]),
+        "+" => TypeKind::Apply(name("Std.sum"), vec![left, right]),
+        _ => TypeKind::Apply(name("Std.prod"), vec![left, right]),
     };
     Ok(Type { kind, span })
 }

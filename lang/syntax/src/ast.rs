@@ -47,7 +47,7 @@ pub struct Type {
 pub enum TypeKind {
     /// `'a`. The name keeps its quote.
     Variable(String),
-    /// `list 'a` or `nat`; also `a * b`, which is `prod a b`, and `a + b`, which is `sum a b`.
+    /// `list 'a` or `nat`; also `a * b`, which is `Std.prod a b`, and likewise `a + b`.
     Apply(Name, Vec<Type>),
     /// `a -> b`
     Function(Box<Type>, Box<Type>),

@@ -147,6 +147,7 @@ fn facts_are_found_and_shown() {
         (":axioms int.add_comm", "HOL's axioms alone"),
         (":help rw", "Example:"),
         (":help tactics", "assumption"),
+        ("datatype prod = P\n:type ((1, P) : int * prod)", "(1, P) : int * prod"),
         (":hepl", "did you mean `help`?"),
         (":unicode\n:type forall x, x <= 0", "∀ x : int, x ≤ 0 : bool"),
     ];
