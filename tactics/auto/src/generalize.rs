@@ -121,8 +121,8 @@ impl Candidate {
         })
     }
 
-    /// A plausible claim with one more variable, for a subterm or for some uses of a variable.
-    fn more_general(&self, machine: &mut Machine) -> Result<Option<Self>> {
+    /// A plausible claim with one more variable, for all uses of a subterm, or `in_part` for some.
+    fn more_general(&self, machine: &mut Machine, in_part: bool) -> Result<Option<Self>> {
         let claim = self.claim()?;
         let is_data = |part: &&Term| {
             part.loose() == 0 && part.ty().as_fun().is_none() && !part.ty().is_bool()
@@ -144,7 +144,7 @@ impl Candidate {
                 None => set.count_ones() > 1 || *set == all,
             };
             let sets: Vec<u32> =
-                if paths.len() <= 6 { (1..=all).rev().collect() } else { vec![all] };
+                if in_part && paths.len() <= 6 { (1..=all).rev().collect() } else { vec![all] };
             for set in sets.into_iter().filter(is_wanted).filter(|_| paths.len() <= 16) {
                 let chosen: Vec<_> = paths
                     .iter()
@@ -153,7 +153,16 @@ impl Candidate {
                     .map(|(_, path)| path)
                     .collect();
                 let general = self.abstracted(part, &chosen)?;
-                if general.is_plausible(machine)? {
+                // A premise `t = z` would only put the subterm back.
+                let fixes = |premise: &Term| {
+                    premise
+                        .as_eq()
+                        .is_some_and(|(a, b)| a.as_var().is_some() || b.as_var().is_some())
+                };
+                let fixed = |candidate: &Self| {
+                    candidate.premises.iter().filter(|premise| fixes(premise)).count()
+                };
+                if fixed(&general) <= fixed(self) && general.is_plausible(machine)? {
                     return Ok(Some(general));
                 }
             }
@@ -171,8 +180,10 @@ impl Candidate {
         let trimmed = whole.clone().trimmed(machine)?;
         for start in [trimmed.clone(), whole] {
             let mut general = start;
-            while let Some(next) = general.more_general(machine)? {
-                general = next;
+            for in_part in [false, true] {
+                while let Some(next) = general.more_general(machine, in_part)? {
+                    general = next;
+                }
             }
             found.push(general.trimmed(machine)?);
         }

@@ -6,7 +6,7 @@ use holm_logic::number::Number;
 use holm_logic::prelude::*;
 
 use crate::calls::{Ready, split_by};
-use crate::theory::{blocker, definition, is_inductive, recursive_calls};
+use crate::theory::{blocker, blocker_after, definition, is_inductive, recursive_calls};
 
 /// What an induction is on.
 #[derive(Clone, PartialEq)]
@@ -166,25 +166,28 @@ fn others(goal: &Goal, subject: &Subject) -> Vec<Name> {
     goal.variables.iter().filter(is_general).filter_map(Term::as_var).cloned().collect()
 }
 
-/// What to split on so that a call unfolds, the most promising first. A call that has already
-/// passed one `match` comes before one that has not.
-pub fn splits(env: &Env, goal: &Goal) -> Vec<Ready> {
+/// What to split on so that a call unfolds, the most promising first. Splitting where a recursion
+/// starts only unrolls it, so unless `widely`, the call must have passed a `match` already.
+pub fn splits(env: &Env, goal: &Goal, widely: bool) -> Vec<Ready> {
     let mut found: Vec<(bool, Term)> = Vec::new();
     for claim in claims(goal) {
         for call in recursive_calls(env, &claim) {
-            let is_under_way = call.spine().1.iter().any(|argument| {
-                holm_rewrite::is_value(env, argument)
-                    || argument.as_app().is_some() && Number::of(argument.ty()).is_some()
-            });
-            let can_split = |subject: &Term| {
-                subject.ty().is_bool() || Datatype::of(env, subject.ty()).is_some()
+            let (Some((subject, passed)), Some(root)) =
+                (blocker_after(env, call), root_blocker(env, call))
+            else {
+                continue;
             };
+            let has_value =
+                call.spine().1.iter().any(|argument| holm_rewrite::is_value(env, argument));
+            let is_promising = passed > 0 || (widely && has_value) || subject.ty().is_bool();
             found.extend(
-                blocker(env, call).filter(can_split).map(|subject| (is_under_way, subject)),
+                widely.then_some((is_promising, subject)).into_iter().chain([(is_promising, root)]),
             );
         }
     }
-    found.retain(|(is_under_way, subject)| *is_under_way || subject.ty().is_bool());
+    found.retain(|(is_promising, subject)| {
+        *is_promising && (subject.ty().is_bool() || Datatype::of(env, subject.ty()).is_some())
+    });
     found.sort_by_key(|(_, subject)| subject.as_var().is_none());
     let mut seen = Set::default();
     let terms = found

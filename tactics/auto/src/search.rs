@@ -44,14 +44,13 @@ impl Effort {
     }
 }
 
-/// The rounds of induction.
-const ROUNDS: [Effort; 6] = [
-    Effort::NONE,
-    Effort { lemmas: 1, ..Effort::NONE },
-    Effort { lemmas: 2, ..Effort::NONE },
-    Effort { lemmas: 2, explores: true, ..Effort::NONE },
-    Effort { lemmas: 3, explores: true, ..Effort::NONE },
-    Effort { lemmas: 5, explores: true, splits: 3, smt: 60_000, branchings: 0 },
+/// The rounds of induction, each with the hundredths of the budget that it may spend.
+const ROUNDS: [(Effort, u64); 5] = [
+    (Effort::NONE, 5),
+    (Effort { lemmas: 1, ..Effort::NONE }, 3),
+    (Effort { lemmas: 3, explores: true, ..Effort::NONE }, 25),
+    (Effort { lemmas: 2, splits: 3, ..Effort::NONE }, 20),
+    (Effort { lemmas: 5, explores: true, splits: 3, smt: 60_000, branchings: 0 }, 100),
 ];
 
 pub struct Search<'a> {
@@ -164,7 +163,10 @@ impl<'a> Search<'a> {
         if !is_inductive && let Some(theorem) = self.by_smt(goal, &self.facts.clone(), 300_000)? {
             return Ok(Some(theorem));
         }
-        let direct = Effort { smt: if is_inductive { 60_000 } else { 2_000_000 }, ..Effort::NONE };
+        let direct = match is_inductive {
+            true => Effort { smt: 40_000, splits: 1, ..Effort::NONE },
+            false => Effort { smt: 2_000_000, ..Effort::NONE },
+        };
         if let Some(theorem) = self.prove(goal, direct)? {
             return Ok(Some(theorem));
         }
@@ -175,22 +177,32 @@ impl<'a> Search<'a> {
         );
         // Unfolding a definition may bring recursive calls to light.
         let simplified = self.simplify(goal, &[])?;
-        let outer = std::mem::take(&mut self.lemmas.pending);
-        for (round, effort) in ROUNDS.into_iter().enumerate() {
+        let (outer, whole) = (self.lemmas.pending.clone(), self.budget);
+        for (round, (effort, share)) in ROUNDS.into_iter().enumerate() {
             self.trace(|| error!("round {round}"));
-            let found = self.each(&simplified, |this, part| {
+            self.budget = whole.min(self.spent + whole / 100 * share);
+            let outcome = self.each(&simplified, |this, part| {
                 this.lemmas.pending = outer.clone();
-                let theorem = this.induct(part, effort)?.map(|(theorem, _)| theorem);
-                if round == 0 && account.len() < 2 {
-                    account.extend(this.stuck.take().map(|stuck| {
-                        describe(error!("after induction, it is left with"), &stuck, goal)
-                    }));
+                if effort.explores
+                    && let Some(theorem) = this.by_conjectures(part, effort)?
+                {
+                    return Ok(Some(theorem));
                 }
-                if theorem.is_some() { Ok(theorem) } else { this.by_lemma(part, effort) }
-            })?;
-            if found.is_some() {
-                return Ok(found);
+                match this.induct(part, effort)? {
+                    Some((theorem, _)) => Ok(Some(theorem)),
+                    None => this.by_lemma(part, effort),
+                }
+            });
+            self.budget = whole;
+            if let Some(theorem) = Error::attempt(outcome)?.flatten() {
+                return Ok(Some(theorem));
             }
+            let stuck = self.stuck.take().filter(|_| round == 0);
+            account.extend(
+                stuck.map(|stuck| {
+                    describe(error!("after induction, it is left with"), &stuck, goal)
+                }),
+            );
         }
         Ok(None)
     }
@@ -280,7 +292,7 @@ impl<'a> Search<'a> {
         }
         self.trace(|| describe(error!("stuck"), goal, &Goal::new(&[], connective::truth())));
         self.stuck.get_or_insert_with(|| goal.clone());
-        let splits = induction::splits(self.context.env, goal);
+        let splits = induction::splits(self.context.env, goal, effort.splits > Effort::NONE.splits);
         let by_splitting = |this: &mut Self, effort: Effort| {
             for subject in splits.iter().take(2).filter(|_| effort.splits > 0) {
                 let Some(cases) = this.split_on(goal, subject)? else { continue };
@@ -409,15 +421,29 @@ impl<'a> Search<'a> {
             .cloned()
             .chain(lemmas)
             .collect();
-        let is_ground =
-            facts.is_empty() && !goal.claims().iter().chain([&goal.target]).any(has_quantifier);
-        if let Some(theorem) = if is_ground && !is_direct {
+        // What merely rewrites has had its turn in the simplifier, and gets another in the e-graph.
+        let claims = goal.claims();
+        let is_rewrite = |claim: &Term| {
+            claim.subterms().all(|part| {
+                matches!(part.formula(), Formula::Forall(_) | Formula::Eq(..) | Formula::Atom)
+                    && !holm_arith::is_interpreted(part)
+            })
+        };
+        let mut quantified = claims
+            .iter()
+            .filter(|claim| has_quantifier(claim))
+            .chain(facts.iter().map(|given| given.theorem.concl()));
+        let is_simple = !is_direct
+            && !has_quantifier(&goal.target)
+            && self.facts.is_empty()
+            && quantified.all(is_rewrite);
+        if let Some(theorem) = if is_simple {
             self.by_arithmetic(goal)?
         } else {
             self.by_smt(goal, &facts, effort.smt)?
         } {
             return Ok(Some(theorem));
-        } else if goal.target.as_eq().is_none() || facts.is_empty() {
+        } else if facts.is_empty() && claims.is_empty() {
             return Ok(None);
         }
         // Equations may be needed against the direction in which they simplify or match.
@@ -430,6 +456,9 @@ impl<'a> Search<'a> {
             .concat();
         for hypothesis in &goal.hypotheses {
             rules.extend(Rule::of(&Given::from_hypothesis(hypothesis)?)?);
+        }
+        if rules.iter().all(|rule| rule.right.is_true() || rule.right.is_false()) {
+            return Ok(None);
         }
         rules.extend(
             self.theory.rules.iter().filter(|rule| rule.name.ends_with(".equations")).cloned(),
@@ -448,8 +477,9 @@ impl<'a> Search<'a> {
     pub(crate) fn by_arithmetic(&mut self, goal: &Goal) -> Result<Option<Thm>> {
         let is_atomic =
             matches!(goal.target.formula(), Formula::Eq(..) | Formula::Atom | Formula::False);
-        if goal.hypotheses.is_empty()
+        if goal.hypotheses.iter().all(|h| h.claim.as_forall().is_some())
             && is_atomic
+            && !goal.target.as_eq().is_some_and(|(p, _)| p.ty().is_bool())
             && !goal.target.subterms().any(holm_arith::is_interpreted)
         {
             return Ok(None);

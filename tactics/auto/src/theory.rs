@@ -101,11 +101,16 @@ pub fn recursive_calls<'t>(env: &Env, term: &'t Term) -> Vec<&'t Term> {
 
 /// The subject of the first `match` or `if` that stops `call` from unfolding.
 pub fn blocker(env: &Env, call: &Term) -> Option<Term> {
+    blocker_after(env, call).map(|(subject, _)| subject)
+}
+
+/// The [`blocker`], and the number of matches that are decided before it.
+pub fn blocker_after(env: &Env, call: &Term) -> Option<(Term, usize)> {
     let (head, arguments) = call.spine();
     let (parameters, body) =
         definition(env, head).filter(|_| head.as_const().is_some_and(|c| is_recursive(env, c)))?;
     let pairs: Vec<_> = parameters.into_iter().zip(arguments.into_iter().cloned()).collect();
-    let mut body = body.subst(&[], &pairs).ok()?;
+    let (mut body, mut passed) = (body.subst(&[], &pairs).ok()?, 0);
     loop {
         let (branching, kind) = body
             .subterms()
@@ -113,13 +118,14 @@ pub fn blocker(env: &Env, call: &Term) -> Option<Term> {
             .find_map(|part| Some((part, SplitKind::of(env, part)?)))?;
         let (_, parts) = branching.spine();
         let (branch, fields) = match &kind {
-            SplitKind::If => return Some(parts[0].clone()),
+            SplitKind::If => return Some((parts[0].clone(), passed)),
             SplitKind::Let => (0, vec![parts[0].clone()]),
             SplitKind::Match(datatype) => match datatype.view(parts[0]) {
                 Some(found) => found,
-                None => return Some(parts[0].clone()),
+                None => return Some((parts[0].clone(), passed)),
             },
         };
+        passed += usize::from(!matches!(kind, SplitKind::Let));
         body = fields
             .iter()
             .try_fold(parts[branch + 1].clone(), |function, field| function.beta_apply(field))
