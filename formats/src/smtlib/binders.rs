@@ -93,9 +93,13 @@ impl Terms<'_> {
 
     fn pattern(&mut self, pattern: &Sexp) -> Result<Vec<Term>> {
         let items = pattern.expect_list("a list of terms")?;
+        let is_constant = |name: &str| {
+            let mut functions = self.signature.functions.all(name).iter();
+            self.locals.newest(name).is_some() || functions.any(|f| f.domain.is_empty())
+        };
         match items.first().and_then(Sexp::symbol) {
             // z3 takes `(f x)` for `((f x))`.
-            Some(name) if items.len() > 1 && self.locals.newest(name).is_none() => {
+            Some(name) if items.len() > 1 && !is_constant(name) => {
                 Ok(vec![self.term(pattern)?])
             }
             _ => items.iter().map(|item| self.term(item)).collect(),

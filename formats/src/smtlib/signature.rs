@@ -78,7 +78,7 @@ impl Signature {
         let ty = Type::curried(domain, range);
         Ok(match self.functions.all(name).len() {
             0 => Term::var(name.clone(), &ty),
-            overloads => Term::var(format!("{name}|{overloads}"), &ty),
+            overloads => Term::var(format!("{name}|o{overloads}"), &ty),
         })
     }
 
