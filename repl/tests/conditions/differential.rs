@@ -187,6 +187,8 @@ impl Generator {
 
     fn term(&mut self, sort: char, depth: usize) -> String {
         let table = match depth {
+            // cvc5 refuses some equations between constant arrays.
+            _ if self.open && sort == 'A' && depth == 0 => OPEN,
             _ if self.open && self.below(2) == 0 => OPEN,
             0 => LEAVES,
             _ => DETERMINED,

@@ -16,10 +16,10 @@ fn verify(name: &str, program: &str, verifier: &str) -> [String; 2] {
     }
     assert_eq!(std::fs::read_to_string(&configuration).unwrap().matches("[prover]").count(), 1);
     [program, &program.replace("> best", "< best")].map(|text| {
-        write(folder.path(), name, text);
+        let path = write(folder.path(), name, text);
         let mut words = verifier.split(' ').map(|word| word.replace("HOLM", HOLM));
         let mut command = Command::new(words.next().unwrap());
-        command.args(words).arg(name).current_dir(folder.path()).env("WHY3CONFIG", &configuration);
+        command.args(words).arg(path).current_dir(folder.path()).env("WHY3CONFIG", &configuration);
         let run = run(&mut command, "");
         run.stdout + &run.stderr
     })
