@@ -99,9 +99,7 @@ impl Terms<'_> {
         };
         match items.first().and_then(Sexp::symbol) {
             // z3 takes `(f x)` for `((f x))`.
-            Some(name) if items.len() > 1 && !is_constant(name) => {
-                Ok(vec![self.term(pattern)?])
-            }
+            Some(name) if items.len() > 1 && !is_constant(name) => Ok(vec![self.term(pattern)?]),
             _ => items.iter().map(|item| self.term(item)).collect(),
         }
     }

@@ -23,7 +23,7 @@ pub fn literal(text: &str) -> Result<Term> {
 fn constant(mut value: UBig, width: u64) -> Result<Term> {
     let sort = hol::word(width)?;
     value.clear_high_bits(width as usize);
-    hol::numeral(&value.into(), &sort)
+    number::numeral(&sort, &value.into())
 }
 
 fn width(term: &Term) -> Result<u64> {
@@ -42,7 +42,7 @@ fn extract(high: u64, low: u64, term: &Term) -> Result<Term> {
     if low > high || high >= width(term)? {
         fail!("the bits from {} down to {} are not all there", high as usize, low as usize);
     }
-    let from = hol::numeral(&low.into(), &number::Number::Nat.ty()?)?;
+    let from = number::numeral(&number::Number::Nat.ty()?, &low.into())?;
     hol::call("word.extract", &[from, term.clone()], &hol::word(high - low + 1)?)
 }
 
@@ -78,7 +78,7 @@ fn is_negative(term: &Term) -> Result<Term> {
 }
 
 fn signed(term: &Term) -> Result<Term> {
-    let modulus = hol::numeral(&(UBig::ONE << width(term)? as usize).into(), &hol::int()?)?;
+    let modulus = number::numeral(&hol::int()?, &(UBig::ONE << width(term)? as usize).into())?;
     let value = unsigned(term)?;
     connective::ite(&is_negative(term)?, &hol::binary("sub", &value, &modulus)?, &value)
 }

@@ -284,7 +284,7 @@ impl Signature {
             let value = constructor.constructor.apply(&fields)?;
             let mut facts = Vec::new();
             if constructors.len() > 1 {
-                let tag = hol::numeral(&index.into(), &hol::int()?)?;
+                let tag = number::numeral(&hol::int()?, &index.into())?;
                 facts.push(hol::equal(&measure("|tag", &value)?, &tag)?);
             }
             for (selector, field) in constructor.selectors.iter().zip(&fields) {

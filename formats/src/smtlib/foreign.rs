@@ -7,6 +7,7 @@
 use holm_logic::prelude::*;
 
 use super::terms::{Identifier, Terms};
+use super::theories::fold;
 use super::vocabulary::{self as hol, Shape};
 
 /// The sorts of an operator's arguments and of its result, a letter each.
@@ -79,12 +80,14 @@ fn short_name(name: &str) -> &str {
 
 impl Terms<'_> {
     pub fn string(&mut self, text: &str) -> Term {
+        self.signature.has_strings = true;
         Term::var(format!("|\"{text}\""), &self.signature.sorts.sequence(None))
     }
 
     pub fn foreign(&mut self, head: &Identifier, arguments: &[Term]) -> Result<Option<Term>> {
         let mut name = format!("|{}", short_name(head.name));
         let Some((domain, range)) = rank(&name[1..], head.indices.len()) else { return Ok(None) };
+        self.signature.has_strings |= name.starts_with("|str.");
         let mut letters: Vec<char> = domain.trim_end_matches('+').chars().collect();
         if domain.ends_with('+') && letters.len() < arguments.len() {
             letters.resize(arguments.len(), letters[letters.len() - 1]);
@@ -115,6 +118,11 @@ impl Terms<'_> {
             values.push(self.coerce(argument, &sort)?);
         }
         let range = self.sort_of_letter(range, &known, &numbers)?;
+        if name.ends_with(".++") {
+            let join =
+                |a: &Term, b: &Term| hol::uninterpreted(&name, &[a.clone(), b.clone()], &range);
+            return fold(&values, join).map(Some);
+        }
         hol::uninterpreted(&name, &values, &range).map(Some)
     }
 

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::datatypes::Datatype;
 use super::signature::Signature;
 use super::sorts::Instantiation;
+use super::strings;
 use super::vocabulary as hol;
 
 /// How many times the instances that were added may call for further ones.
@@ -94,7 +95,9 @@ impl Signature {
             axioms.iter().partition(|a| a.parameters.is_empty());
         let mut hypotheses: Vec<Term> = ground.iter().map(|axiom| axiom.formula.clone()).collect();
         let mut datatypes = Vec::new();
-        if generic.is_empty() && self.datatypes.is_empty() {
+        if self.has_strings {
+            hypotheses.extend(self.string_laws()?);
+        } else if generic.is_empty() && self.datatypes.is_empty() {
             return Ok((hypotheses, datatypes));
         }
         let mut uses = Uses::default();
@@ -117,6 +120,7 @@ impl Signature {
             }
             hypotheses[before..].iter().for_each(|term| uses.add(term, self));
         }
+        hypotheses.extend(strings::literal_facts(&uses.variables)?);
         let mut next = 0;
         while let Some(ty) = uses.sorts.get(next).cloned() {
             next += 1;

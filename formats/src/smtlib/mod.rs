@@ -31,6 +31,7 @@ mod scoped;
 mod script;
 mod signature;
 mod sorts;
+mod strings;
 mod terms;
 mod theories;
 pub mod vocabulary;

@@ -27,7 +27,7 @@ pub fn digits(text: &str, radix: u32) -> Result<UBig> {
 
 pub fn to_real(term: &Term) -> Result<Term> {
     match number::as_numeral(term) {
-        Some(value) => hol::numeral(&value, &hol::real()?),
+        Some(value) => number::numeral(&hol::real()?, &value),
         None => hol::call("real.of_int", std::slice::from_ref(term), &hol::real()?),
     }
 }
@@ -37,7 +37,7 @@ fn floor(term: &Term) -> Result<Term> {
 }
 
 fn zero(like: &Term) -> Result<Term> {
-    hol::numeral(&IBig::ZERO, like.ty())
+    number::numeral(like.ty(), &IBig::ZERO)
 }
 
 /// `a` and `b` under the library's `operator`, unless `b` is zero. There the result is some
@@ -62,16 +62,16 @@ impl Terms<'_> {
     pub fn number(&self, text: &str) -> Result<Term> {
         let Some((whole, fraction)) = text.split_once('.') else {
             let sort = if self.signature.real_numerals { hol::real()? } else { hol::int()? };
-            return hol::numeral(&digits(text, 10)?.into(), &sort);
+            return number::numeral(&sort, &digits(text, 10)?.into());
         };
         let scaled = digits(&format!("{whole}{fraction}"), 10)?;
         let scale = UBig::from(10u8).pow(fraction.len());
         let (numerator, denominator) = RBig::from_parts(scaled.into(), scale).into_parts();
-        let numerator = hol::numeral(&numerator, &hol::real()?)?;
+        let numerator = number::numeral(&hol::real()?, &numerator)?;
         if denominator.is_one() {
             return Ok(numerator);
         }
-        hol::binary("div", &numerator, &hol::numeral(&denominator.into(), numerator.ty())?)
+        hol::binary("div", &numerator, &number::numeral(numerator.ty(), &denominator.into())?)
     }
 
     fn all_of(&self, sort: Type, terms: &[Term]) -> Result<Vec<Term>> {
@@ -130,7 +130,7 @@ impl Terms<'_> {
                 let Some(divisor) = divisor.small_number().filter(|&divisor| divisor > 0) else {
                     fail!("the index must be a positive numeral");
                 };
-                let divisor = hol::numeral(&divisor.into(), &hol::int()?)?;
+                let divisor = number::numeral(&hol::int()?, &divisor.into())?;
                 hol::equal(&hol::binary("mod", &integers()?[0], &divisor)?, &zero(value)?)?
             }
             ("^", [], [_, _]) => {

@@ -41,6 +41,8 @@ pub struct Signature {
     /// z3's labels, by a formula and the truth value at which it shows its label.
     pub labels: FxHashMap<(Term, bool), Text>,
     invented: usize,
+    /// Whether a literal or an operator of strings has been read.
+    pub has_strings: bool,
     /// Whether numerals are reals, as in the logics that have no integers.
     pub real_numerals: bool,
 }

@@ -60,7 +60,7 @@ impl Terms<'_> {
         let equation = |(index, term): (usize, Term)| {
             hol::equal(
                 &hol::uninterpreted(&name, &[term], &int)?,
-                &hol::numeral(&index.into(), &int)?,
+                &number::numeral(&int, &index.into())?,
             )
         };
         let equations = self.unify(terms)?.into_iter().enumerate().map(equation);

@@ -44,10 +44,6 @@ pub fn shape(ty: &Type) -> Shape {
         (_, Some(Number::Nat)) => Shape::Nat,
         (_, Some(Number::Int)) => Shape::Int,
         (_, Some(Number::Real)) => Shape::Real,
-        (TypeKind::Var(name), _) if &**name == "|real" => Shape::Real, // INTERIM
-        (TypeKind::Var(name), _) if name.starts_with("|word") => {
-            Shape::Word(name[5..].parse().unwrap_or(1))
-        } // INTERIM
         _ => match (MAP.matches(ty), WORD.matches(ty)) {
             (Some([key, value]), _) => Shape::Map(key.clone(), value.clone()),
             (_, Some([width])) => type_number(width).map_or(Shape::Other, Shape::Word),
@@ -70,16 +66,13 @@ pub fn int() -> Result<Type> {
 }
 
 pub fn real() -> Result<Type> {
-    Number::Real.ty().or_else(|_| Ok(Type::var("|real"))) // INTERIM
+    Number::Real.ty()
 }
 
 pub(super) fn word(width: u64) -> Result<Type> {
     if !(1..=MAX_WIDTH).contains(&width) {
         fail!("a bit-vector's width must be from 1 to {MAX_WIDTH}, not {width}");
     }
-    if WORD.get().is_err() {
-        return Ok(Type::var(format!("|word{width}")));
-    } // INTERIM
     let append =
         |half: Type, place| if width >> place & 1 == 0 { &BIT0 } else { &BIT1 }.apply(&[&half]);
     WORD.apply(&[&(0..width.ilog2()).rev().try_fold(UNIT.apply(&[])?, append)?])
@@ -135,10 +128,7 @@ fn member(owner: &str, name: &str, arguments: &[Term], range: &Type) -> Result<T
     }
     let full = if owner.is_empty() { name.to_string() } else { format!("{owner}.{name}") };
     let ty = function_type(arguments, range);
-    let head = match library::constant(&full) {
-        Ok(constant) => Term::constant(&constant, &ty)?,
-        Err(_) => Term::var(format!("|{full}"), &ty),
-    }; // INTERIM
+    let head = Term::constant(&library::constant(&full)?, &ty)?;
     HEADS.with_borrow_mut(|heads| heads.entry(key).or_default().push((full, head.clone())));
     head.apply(arguments)
 }
@@ -150,9 +140,6 @@ pub fn call(name: &str, arguments: &[Term], range: &Type) -> Result<Term> {
 }
 
 fn owner(term: &Term) -> &str {
-    if let TypeKind::Var(name) = term.ty().kind() {
-        return &name[1..5];
-    } // INTERIM
     term.ty().as_app().map_or("", |(operator, _)| operator.name())
 }
 
@@ -167,14 +154,6 @@ pub(super) fn binary(name: &str, a: &Term, b: &Term) -> Result<Term> {
 
 pub(super) fn relation(name: &str, a: &Term, b: &Term) -> Result<Term> {
     member(owner(a), name, &[a.clone(), b.clone()], &Type::bool())
-}
-
-pub fn numeral(value: &dashu_int::IBig, ty: &Type) -> Result<Term> {
-    // INTERIM
-    if let TypeKind::Var(_) = ty.kind() {
-        return Ok(Term::var(format!("|{value}"), ty));
-    }
-    number::numeral(ty, value)
 }
 
 /// `formula`, marked with alternative patterns of one or more terms each.

@@ -274,3 +274,16 @@ fn nothing_is_proved_that_a_solver_refutes() {
     let unsatisfiable = verdicts.iter().filter(|(_, answers)| answers[0] == "unsat").count();
     assert!(proved > 50 && proved * 10 >= unsatisfiable * 9, "{proved} of {unsatisfiable}");
 }
+
+#[test]
+fn a_solver_confirms_each_law_of_strings() {
+    let laws = include_str!("../../../formats/src/smtlib/strings.smt2");
+    for law in laws.lines().filter(|line| !line.starts_with(';')) {
+        let script = format!("(set-logic ALL) (assert (not {law})) (check-sat)");
+        let answer = run(
+            Command::new("cvc5").args(["--lang=smt2", "--strings-exp", "--tlimit=60000"]),
+            &script,
+        );
+        assert_eq!(answer.lines(), ["unsat"], "{law}");
+    }
+}

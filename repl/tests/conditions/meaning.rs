@@ -62,6 +62,8 @@ fn satisfiable_scripts_are_not_proved() {
         // Floats are not their own equality, and one string has many spellings.
         "(declare-const f Float32) (assert (not (fp.eq f f)))",
         r#"(assert (= "a" "\u{61}"))"#,
+        r#"(assert (= (str.len "a""b") 3)) (assert (= (str.len "\u{61}") 1))"#,
+        r#"(declare-fun str.len (String) Int) (assert (< (str.len "a") 0))"#,
         "(set-info :status unsat) (assert true) ; (assert false)\n",
         r#"(set-info :source |) (assert false) (|) (echo ") "" (assert false) (")"#,
     ]);
@@ -76,6 +78,7 @@ fn unsatisfiable_scripts_are_proved() {
             "(declare-const x Int) (declare-const y Int) (assert (= x y)) (assert (distinct (div x 0) (div y 0)))",
             "(assert (not (=> false true false)))",
             "(assert (< 1 2 2))",
+            r#"(declare-const s String) (assert (or (= "a" "b") (= (str.++ "a" s "b") s)))"#,
             "(assert (! false :named a))",
             "(declare-const p Bool) (assert (or (! p :named q) false)) (assert (not q))",
             "(define-sort Pair (k) (Array k k)) (declare-const a (Pair Int)) (assert (distinct (select (store a 1 2) 1) 2))",

@@ -77,7 +77,7 @@ impl Hints {
 /// `term` at `ty`. Solvers see naturals as integers.
 fn convert(term: Term, ty: &Type) -> Option<Term> {
     let cast = |name| match (number::as_numeral(&term), operation(&term)) {
-        (Some(value), _) if value >= 0.into() => hol::numeral(&value, ty).ok(),
+        (Some(value), _) if value >= 0.into() => number::numeral(ty, &value).ok(),
         (_, ("int.of_nat", operands)) => Some(operands[0].clone()),
         _ => hol::call(name, std::slice::from_ref(&term), ty).ok(),
     };

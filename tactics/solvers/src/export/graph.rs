@@ -114,8 +114,35 @@ impl Graph {
         self.nodes[node].sort.clone()
     }
 
+    /// Adds parts of `body` to a pattern until it holds all `variables`. Returns whether solvers
+    /// will take the result. They ignore one that lacks a variable, and may infer one that loops.
+    pub fn complete_pattern(
+        &self,
+        parts: &mut Operands,
+        variables: &[NodeId],
+        body: NodeId,
+    ) -> bool {
+        for variable in variables {
+            let holds_it = |node: &&NodeId| self.free(**node).contains(variable);
+            if !parts.iter().any(|part| holds_it(&part)) {
+                let path = std::iter::successors(Some(&body), |&&node| {
+                    self.operands(node).iter().find(holds_it)
+                });
+                let outside =
+                    path.take_while(|&&node| matches!(self.nodes[node].form, Form::Apply(_)));
+                let is_symbol = |&&node: &&NodeId| matches!(&self.nodes[node].form, Form::Apply(head) if head.starts_with('f'));
+                let Some(&part) = outside.filter(is_symbol).find(|&&node| self.is_pattern(node))
+                else {
+                    return false;
+                };
+                parts.push(part);
+            }
+        }
+        parts.iter().all(|&part| self.is_pattern(part))
+    }
+
     /// Whether solvers take this for a pattern: an application with no connective or quantifier.
-    pub fn is_pattern(&self, node: NodeId) -> bool {
+    fn is_pattern(&self, node: NodeId) -> bool {
         let node = &self.nodes[node];
         node.size < 200 && !node.operands.is_empty() && self.is_plain(node)
     }

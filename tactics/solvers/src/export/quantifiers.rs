@@ -116,10 +116,7 @@ impl Export {
         if used.is_empty() {
             return Ok(self.wrap(inner));
         }
-        patterns.retain(|parts| {
-            let covered = |node| parts.iter().any(|&part| self.graph.free(part).contains(node));
-            parts.iter().all(|&part| self.graph.is_pattern(part)) && nodes.iter().all(covered)
-        });
+        patterns.retain_mut(|parts| self.graph.complete_pattern(parts, &nodes, inner));
         for natural in used.iter().filter(|v| hol::shape(v.term.ty()) == Shape::Nat) {
             let zero = self.apply("0", &[], natural.term.ty());
             let guard = self.connective("<=", &[zero, natural.node]);
