@@ -71,7 +71,7 @@ fn a_solver_that_lies_crashes_or_babbles_yields_unknown() {
         ("yes rubbish", "no answer"),
     ] {
         let folder = tempdir().unwrap();
-        let run = run(&mut with_fake(folder.path(), script, 60), "");
+        let run = run(&mut with_fake(folder.path(), script, 10), "");
         assert_eq!((run.field("status"), &*run.stderr), (vec!["unknown".into()], ""), "{script}");
         assert!(run.field("message")[0].contains(report), "{script}: {}", run.stdout);
     }

@@ -8,6 +8,24 @@ use rustc_hash::FxHashMap;
 /// The s-expressions that a solver printed after `unsat`.
 pub struct Answer(Vec<Sexp>);
 
+/// Why a solver's output holds no proof.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Silence {
+    Satisfiable,
+    Unknown,
+    Missing,
+}
+
+impl Silence {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Silence::Satisfiable => "claims a counterexample",
+            Silence::Unknown => "gave up",
+            Silence::Missing => "ended with no answer",
+        }
+    }
+}
+
 /// Values for some variables of one quantifier, by their positions.
 pub struct Instance<'a> {
     pub quantifier: usize,
@@ -30,7 +48,7 @@ pub fn positioned(name: &str, prefix: char) -> Option<(usize, usize)> {
 
 impl Answer {
     /// Fails, with what the solver said, unless it claims `unsat`.
-    pub fn read(output: &[u8]) -> Result<Answer, &'static str> {
+    pub fn read(output: &[u8]) -> Result<Answer, Silence> {
         let mut reader = Reader::new(output);
         let mut items = std::iter::from_fn(|| reader.read().ok()?);
         // Complaints about options come first.
@@ -40,9 +58,9 @@ impl Answer {
             .find(|item| matches!(item.word(), Some("unsat" | "sat" | "unknown")));
         match verdict.as_ref().and_then(Sexp::word) {
             Some("unsat") => Ok(Answer(items.take(1 << 20).collect())),
-            Some("sat") => Err("claims a counterexample"),
-            Some(_) => Err("gave up"),
-            None => Err("ended with no answer"),
+            Some("sat") => Err(Silence::Satisfiable),
+            Some(_) => Err(Silence::Unknown),
+            None => Err(Silence::Missing),
         }
     }
 

@@ -4,6 +4,7 @@
 //! the built-in prover makes the theorem.
 
 mod answer;
+mod attempt;
 mod export;
 mod hints;
 mod process;

@@ -1,24 +1,26 @@
 //! Runs the solvers beside the built-in prover.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use holm_logic::interrupt::Stop;
 use holm_logic::{Result, Term, Thm, fail, interrupt};
-use holm_smt::{Options, Outcome};
+use holm_smt::{GaveUp, Options, Outcome, Reason};
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Silence};
+use crate::attempt::{ATTEMPTS, Attempt};
 use crate::export::Export;
 use crate::hints::Hints;
 use crate::process::Process;
 use crate::{Selection, Solver};
 
-/// After how many of the built-in prover's steps the first solver joins, and then each other.
-const HEAD_STARTS: [u64; 2] = [300_000, 2_500_000];
+/// How many steps the built-in prover takes before any solver starts.
+const HEAD_START: u64 = 400_000;
 
-/// The budget of each attempt to follow a solver's hints.
-const REPLAY_STEPS: u64 = 10_000_000;
+/// The first and the last budget for following a solver's hints. Each is four times the one before.
+const REPLAY_STEPS: [u64; 2] = [1_000_000, 64_000_000];
 
 /// How long to wait for a solver between checks for an interrupt, and the steps that counts as.
 const NAP: Duration = Duration::from_millis(5);
@@ -33,123 +35,197 @@ pub struct Verdict {
     pub reports: Vec<String>,
 }
 
+/// A solver's hints, which have not led to a theorem yet.
+struct Lead {
+    solver: Solver,
+    hints: Hints,
+    budget: u64,
+    /// When to follow it next, in the built-in prover's steps, so that neither starves the other.
+    due: u64,
+}
+
 struct Race<'a> {
     assertions: &'a [Term],
     higher_order: bool,
-    /// The solvers that have not been started.
-    waiting: &'a [Solver],
-    running: Vec<(Solver, Process)>,
+    /// The attempts that have not been started, and those that run, by their place in the table.
+    waiting: VecDeque<usize>,
+    running: Vec<(usize, Process)>,
+    leads: Vec<Lead>,
     export: Option<Export>,
-    sender: Sender<(Solver, Vec<u8>)>,
-    outputs: Receiver<(Solver, Vec<u8>)>,
+    sender: Sender<(usize, Vec<u8>)>,
+    outputs: Receiver<(usize, Vec<u8>)>,
     won: Option<(Solver, Thm)>,
     reports: Vec<String>,
 }
 
 /// Derives `false` from some of `assertions`, as [`holm_smt::refute`] does, with `solvers` to help.
+/// With a budget of no steps, the built-in prover only follows their hints.
 pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Result<Verdict> {
-    let (sender, outputs) = mpsc::channel();
-    let (running, export, won, reports) = Default::default();
-    let (higher_order, waiting) = (options.higher_order, &solvers.0[..]);
-    let race = RefCell::new(Race {
-        assertions,
-        higher_order,
-        waiting,
-        running,
-        export,
-        sender,
-        outputs,
-        won,
-        reports,
-    });
+    let race = RefCell::new(Race::new(assertions, options, solvers));
     let poll = |steps| race.borrow_mut().advance(steps, Duration::ZERO);
-    let outcome = holm_smt::refute(assertions, &Options { poll: Some(&poll), ..options.clone() })?;
+    let outcome = if options.steps == 0 {
+        let (steps, instances, assignment, values) = Default::default();
+        Outcome::GaveUp(GaveUp { reason: Reason::Budget, steps, instances, assignment, values })
+    } else {
+        holm_smt::refute(assertions, &Options { poll: Some(&poll), ..options.clone() })?
+    };
     let mut race = race.into_inner();
-    if let Outcome::GaveUp(_) = outcome {
-        let mut steps = HEAD_STARTS[0];
-        while !race.advance(steps, NAP) && race.is_open() {
+    if let Outcome::GaveUp(gave_up) = &outcome {
+        race.finish(gave_up.steps.max(HEAD_START))?;
+    }
+    Ok(match race.won {
+        Some((solver, theorem)) => Verdict {
+            outcome: Outcome::Refuted(theorem),
+            helper: Some(solver),
+            reports: race.reports,
+        },
+        None => Verdict { outcome, helper: None, reports: race.reports },
+    })
+}
+
+impl<'a> Race<'a> {
+    fn new(assertions: &'a [Term], options: &Options, solvers: &Selection) -> Self {
+        let (sender, outputs) = mpsc::channel();
+        let (running, leads, export, won, reports) = Default::default();
+        let waiting =
+            (0..ATTEMPTS.len()).filter(|&n| solvers.0.contains(&ATTEMPTS[n].solver)).collect();
+        let higher_order = options.higher_order;
+        Race {
+            assertions,
+            higher_order,
+            waiting,
+            running,
+            leads,
+            export,
+            sender,
+            outputs,
+            won,
+            reports,
+        }
+    }
+
+    /// Goes on without the built-in prover's own search.
+    fn finish(&mut self, mut steps: u64) -> Result<()> {
+        while !self.advance(steps, NAP)
+            && self.waiting.len() + self.running.len() + self.leads.len() > 0
+        {
             match interrupt::check_now() {
                 // What the built-in prover found still explains the failure best.
                 Err(error) if error.stop() == Some(Stop::Timeout) => {
-                    race.reports.push("the solvers ran out of time".into());
+                    for solver in self.leads.iter().map(|lead| lead.solver).collect::<Vec<_>>() {
+                        self.report(solver, &format!("{UNCONFIRMED} in time"));
+                    }
+                    self.reports.push("the solvers ran out of time".into());
                     break;
                 }
                 other => other?,
             }
-            steps += STEPS_PER_NAP;
+            let idle = self.running.is_empty() && self.waiting.is_empty();
+            steps = if idle { u64::MAX } else { steps.saturating_add(STEPS_PER_NAP) };
         }
-    }
-    let (helper, outcome) = race
-        .won
-        .map_or((None, outcome), |(solver, theorem)| (Some(solver), Outcome::Refuted(theorem)));
-    Ok(Verdict { outcome, helper, reports: race.reports })
-}
-
-impl Race<'_> {
-    fn is_open(&self) -> bool {
-        !(self.waiting.is_empty() && self.running.is_empty())
+        Ok(())
     }
 
-    /// Starts the solver that is due, and follows an answer if one has come. Returns whether the
-    /// race is won.
+    /// Does what is due after so many steps. Returns whether the race is won.
     fn advance(&mut self, steps: u64, wait: Duration) -> bool {
-        let due = HEAD_STARTS[if self.running.is_empty() { 0 } else { 1 }];
-        if self.won.is_none() && steps >= due {
-            self.start_next();
+        if self.won.is_some() || steps < HEAD_START {
+            return self.won.is_some();
         }
-        if self.won.is_none()
-            && !self.running.is_empty()
-            && let Ok((solver, output)) = self.outputs.recv_timeout(wait)
+        let is_due = |next: &mut usize| self.running.is_empty() || steps >= ATTEMPTS[*next].due;
+        if let Some(next) = self.waiting.pop_front_if(is_due)
+            && let Err(error) = self.start(next)
         {
-            self.running.retain(|(other, _)| *other != solver);
-            match self.follow(&output) {
-                Ok(theorem) => self.won = Some((solver, theorem)),
-                Err(report) => self.reports.push(format!("{} {report}", solver.name())),
+            self.report(ATTEMPTS[next].solver, &format!("did not start: {error}"));
+        }
+        if !self.running.is_empty()
+            && let Ok((attempt, output)) = self.outputs.recv_timeout(wait)
+        {
+            self.running.retain(|(other, _)| *other != attempt);
+            self.receive(&ATTEMPTS[attempt], &output);
+        }
+        if let Some(index) = self.leads.iter().rposition(|lead| steps >= lead.due) {
+            let mut lead = self.leads.remove(index);
+            match self.follow(&lead) {
+                Ok(Some(theorem)) => self.won = Some((lead.solver, theorem)),
+                Ok(None) => {
+                    lead.budget *= 4;
+                    self.leads
+                        .insert(0, Lead { due: steps.saturating_add(lead.budget / 2), ..lead });
+                }
+                Err(error) => self.report(lead.solver, &format!("{UNCONFIRMED}: {error}")),
             }
         }
         self.won.is_some()
     }
 
-    fn start_next(&mut self) {
-        let Some((&solver, rest)) = self.waiting.split_first() else { return };
-        self.waiting = rest;
-        let Some(mut command) = solver.command() else { return };
-        let sender = self.sender.clone();
-        let started = self.export().and_then(|export| {
-            let done = move |output| drop(sender.send((solver, output)));
-            Process::start(&mut command, solver.script(&export.text), done)
-                .map_err(|e| e.to_string())
-        });
-        match started {
-            Ok(process) => self.running.push((solver, process)),
-            Err(error) => self.reports.push(format!("{} did not start: {error}", solver.name())),
+    fn report(&mut self, solver: Solver, text: &str) {
+        let report = format!("{} {text}", solver.name());
+        if !self.reports.contains(&report) {
+            self.reports.push(report);
         }
     }
 
-    fn export(&mut self) -> std::result::Result<&Export, String> {
-        let export = self.export.take().map_or_else(|| Export::new(self.assertions), Ok);
-        Ok(self.export.insert(export.map_err(|error| error.to_string())?))
+    fn start(&mut self, number: usize) -> Result<()> {
+        let Some(mut command) = ATTEMPTS[number].command() else { return Ok(()) };
+        let script = ATTEMPTS[number].script(&self.export()?.text);
+        let sender = self.sender.clone();
+        match Process::start(&mut command, script, move |output| {
+            drop(sender.send((number, output)))
+        }) {
+            Ok(process) => self.running.push((number, process)),
+            Err(cause) => fail!("{cause}"),
+        }
+        Ok(())
     }
 
-    /// The theorem that a solver's output leads to, or else what went wrong.
-    fn follow(&mut self, output: &[u8]) -> std::result::Result<Thm, String> {
-        let (assertions, answer) = (self.assertions, Answer::read(output)?);
-        let replayed =
-            Hints::read(&answer, self.export()?, assertions).and_then(|hints| self.replay(hints));
-        replayed.map_err(|error| format!("claims a proof, which holm could not rebuild: {error}"))
+    fn export(&mut self) -> Result<&Export> {
+        let export = self.export.take().map_or_else(|| Export::new(self.assertions), Ok);
+        Ok(self.export.insert(export.inspect_err(|_| self.waiting.clear())?))
+    }
+
+    fn receive(&mut self, &Attempt { solver, .. }: &Attempt, output: &[u8]) {
+        let answer = match Answer::read(output) {
+            Ok(answer) => answer,
+            Err(silence) => {
+                if silence == Silence::Satisfiable {
+                    self.waiting.retain(|&other| ATTEMPTS[other].solver != solver);
+                    self.running.retain(|&(other, _)| ATTEMPTS[other].solver != solver);
+                }
+                return self.report(solver, silence.describe());
+            }
+        };
+        let assertions = self.assertions;
+        match self.export().and_then(|export| Hints::read(&answer, export, assertions)) {
+            Ok(hints) => self.leads.push(Lead { solver, hints, budget: REPLAY_STEPS[0], due: 0 }),
+            Err(error) => self.report(solver, &format!("{UNCONFIRMED}: {error}")),
+        }
     }
 
     /// Tries the solver's instances alone, then with E-matching, then E-matching alone on the core.
-    fn replay(&self, Hints { core, instances, witnesses }: Hints) -> Result<Thm> {
-        let count = instances.len();
+    /// `None` means that a larger budget might do.
+    fn follow(&self, lead: &Lead) -> Result<Option<Thm>> {
+        let Hints { core, instances, witnesses } = &lead.hints;
         let plain =
-            Options { steps: REPLAY_STEPS, higher_order: self.higher_order, ..Options::default() };
-        let hinted = Options { hints: instances, witnesses, ..plain.clone() };
-        for options in [Options { quantifiers: false, ..hinted.clone() }, hinted, plain] {
-            if let Outcome::Refuted(theorem) = holm_smt::refute(&core, &options)? {
-                return Ok(theorem);
+            Options { steps: lead.budget, higher_order: self.higher_order, ..Options::default() };
+        let hinted =
+            Options { hints: instances.clone(), witnesses: witnesses.clone(), ..plain.clone() };
+        let ways = [Options { quantifiers: false, ..hinted.clone() }, hinted, plain];
+        let mut promising = false;
+        for options in &ways[if instances.is_empty() { 2 } else { 0 }..] {
+            match holm_smt::refute(core, options)? {
+                Outcome::Refuted(theorem) => return Ok(Some(theorem)),
+                Outcome::GaveUp(gave_up) => promising |= gave_up.reason == Reason::Budget,
             }
         }
-        fail!("its {} assertions and {count} instances gave no contradiction", core.len())
+        if !promising || lead.budget >= REPLAY_STEPS[1] {
+            fail!(
+                "its {} assertions and {} instances gave no contradiction",
+                core.len(),
+                instances.len()
+            );
+        }
+        Ok(None)
     }
 }
+
+const UNCONFIRMED: &str = "claims a proof, which holm could not rebuild";

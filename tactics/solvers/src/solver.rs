@@ -3,7 +3,6 @@
 use std::env;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
-use std::process::Command;
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,38 +42,6 @@ impl Solver {
 
     fn variable(self) -> String {
         format!("HOLM_{}", self.name().to_uppercase())
-    }
-
-    /// The commands that ask for a proof of `problem`.
-    pub(crate) fn script(self, problem: &str) -> String {
-        let (options, proof) = match self {
-            Solver::Z3 => ("(set-option :produce-proofs true)", "(get-proof)"),
-            Solver::Cvc5 => ("(set-logic ALL)", ""),
-        };
-        let cores = "(set-option :produce-unsat-cores true)";
-        format!("{cores}\n{options}\n{problem}(check-sat)\n(get-unsat-core)\n{proof}\n")
-    }
-
-    /// The command that reads a problem from standard input.
-    pub(crate) fn command(self) -> Option<Command> {
-        let mut command = Command::new(self.program()?);
-        command.args(match self {
-            Solver::Z3 => &["-smt2", "-in"][..],
-            // Without the last six, instances are of quantifiers that cvc5 has rewritten.
-            Solver::Cvc5 => &[
-                "--lang=smt2",
-                "--produce-proofs",
-                "--dump-instantiations",
-                "--enum-inst",
-                "--miniscope-quant=off",
-                "--prenex-quant=none",
-                "--no-var-elim-quant",
-                "--no-var-ineq-elim-quant",
-                "--cond-var-split-quant=off",
-                "--quant-dsplit=none",
-            ],
-        });
-        Some(command)
     }
 }
 

@@ -1,0 +1,54 @@
+//! The ways to run a solver. Each wins goals that the others lose.
+
+use std::process::Command;
+
+use crate::Solver;
+
+pub struct Attempt {
+    pub solver: Solver,
+    /// After how many of the built-in prover's steps it starts, even if others still run.
+    pub due: u64,
+    options: &'static str,
+}
+
+pub const ATTEMPTS: [Attempt; 4] = [
+    // E-matching alone, as program verifiers set z3 up. It gives up quickly.
+    Attempt {
+        solver: Solver::Z3,
+        due: 0,
+        options: "auto_config=false smt.mbqi=false smt.case_split=3 smt.delay_units=true \
+                  smt.qi.eager_threshold=100",
+    },
+    Attempt { solver: Solver::Cvc5, due: 1_500_000, options: "" },
+    Attempt { solver: Solver::Z3, due: 2_500_000, options: "" },
+    // Quantifiers stay as they were sent, so that no instance is lost.
+    Attempt {
+        solver: Solver::Cvc5,
+        due: 4_000_000,
+        options: "--enum-inst --miniscope-quant=off --prenex-quant=none --no-var-elim-quant \
+                  --no-var-ineq-elim-quant --cond-var-split-quant=off --quant-dsplit=none",
+    },
+];
+
+impl Attempt {
+    /// The command that reads a problem from standard input, if the solver is installed.
+    pub fn command(&self) -> Option<Command> {
+        let mut command = Command::new(self.solver.program()?);
+        let always = match self.solver {
+            Solver::Z3 => "-smt2 -in",
+            Solver::Cvc5 => "--lang=smt2 --produce-proofs --dump-instantiations",
+        };
+        command.args(always.split_whitespace().chain(self.options.split_whitespace()));
+        Some(command)
+    }
+
+    /// The commands that ask for a proof of `problem`.
+    pub fn script(&self, problem: &str) -> String {
+        let (options, proof) = match self.solver {
+            Solver::Z3 => ("(set-option :produce-proofs true)", "(get-proof)"),
+            Solver::Cvc5 => ("(set-logic ALL)", ""),
+        };
+        let cores = "(set-option :produce-unsat-cores true)";
+        format!("{cores}\n{options}\n{problem}(check-sat)\n(get-unsat-core)\n{proof}\n")
+    }
+}
