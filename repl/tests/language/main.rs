@@ -8,6 +8,7 @@ mod printing;
 mod sections;
 mod tactics;
 mod terminal;
+mod words;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -34,3 +34,9 @@ fn the_transcripts_are_what_the_repl_prints() {
         assert_eq!(Desk::new().run("repl --solvers none", &input).1, output);
     }
 }
+
+#[test]
+fn the_page_on_bit_vectors_checks() {
+    let source = blocks(include_str!("../../../docs/bit-vectors.md"), "holm").concat();
+    expect(Desk::new().check(&source), 0, &[]);
+}

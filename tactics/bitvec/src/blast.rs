@@ -186,7 +186,10 @@ impl Blaster {
             {
                 Ok(Some(self.ring_equal(left, right)?.eq_true()?))
             }
-            Formula::Eq(left, _) if width(left.ty()).is_some() => self.unfold(term, &WORD_EQ),
+            Formula::Eq(left, _) if width(left.ty()).is_some() => {
+                let change = self.unfold(term, &WORD_EQ)?;
+                self.gates.keep_whole(conv::result(term, &change)).map(|()| change)
+            }
             _ if MAJORITY.matches::<3>(term).is_some() => self.strict(term, connect),
             _ => match (Operator::of(term), vocabulary::meaning(term)) {
                 (Some(operator), _) if self.has_operands(term) => self.operate(operator, term),

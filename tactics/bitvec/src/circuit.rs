@@ -127,6 +127,11 @@ impl Circuit {
         self.readers[lit.node()] > 1
     }
 
+    /// Has a node count as shared, so that it stays one literal of a clause.
+    pub fn keep_whole(&mut self, lit: Lit) {
+        self.readers[lit.node()] += 2;
+    }
+
     /// The value of `gate`: a constant, one of its inputs, or a node that reads only its inputs.
     pub fn add(&mut self, gate: Gate) -> Lit {
         match gate {
@@ -214,10 +219,36 @@ impl Circuit {
         cone
     }
 
-    /// Gives the gates in `assignment` the values that follow from those of the inputs.
-    pub fn simulate(&self, assignment: &mut Assignment) {
+    /// For each of `roots`, a number that it shares with those that depend on a common node.
+    pub fn components(&self, roots: &[Lit]) -> Vec<usize> {
+        let mut leaders: Vec<usize> = (0..roots.len()).collect();
+        let leader = |leaders: &mut [usize], mut root: usize| {
+            while leaders[root] != root {
+                leaders[root] = leaders[leaders[root]];
+                root = leaders[root];
+            }
+            root
+        };
+        let mut owners = vec![None; self.size()];
+        for (root, &lit) in roots.iter().enumerate() {
+            let mut pending = vec![lit];
+            while let Some(lit) = pending.pop() {
+                match owners[lit.node()].replace(root) {
+                    None => pending.extend(self.gates[lit.node()].inputs()),
+                    Some(other) => {
+                        let other = leader(&mut leaders, other);
+                        leaders[other] = root;
+                    }
+                }
+            }
+        }
+        (0..roots.len()).map(|root| leader(&mut leaders, root)).collect()
+    }
+
+    /// Gives the gates from the node `first` on the values that follow from those of the inputs.
+    pub fn simulate(&self, assignment: &mut Assignment, first: usize) {
         assignment.0.resize(self.size(), false);
-        for (node, gate) in self.gates.iter().enumerate() {
+        for (node, gate) in self.gates.iter().enumerate().skip(first) {
             let value = |lit| assignment.holds(lit);
             assignment.0[node] = match *gate {
                 Gate::True => true,
@@ -236,6 +267,12 @@ impl Circuit {
 pub struct Assignment(pub Vec<bool>);
 
 impl Assignment {
+    /// Gives the nodes that have no value yet one that looks random.
+    pub fn scatter(&mut self, size: usize) {
+        let mixed = |node: usize| (node as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.0.extend((self.0.len()..size).map(|node| mixed(node).count_ones() % 2 == 1));
+    }
+
     pub fn holds(&self, lit: Lit) -> bool {
         self.0.get(lit.node()).is_some_and(|&value| value) != lit.is_negated()
     }

@@ -17,22 +17,20 @@ const CASE_GATES: usize = 150;
 pub enum Outcome {
     /// `false`, from the hypotheses of those facts that it needs.
     Refuted(Thm),
-    /// They hold in this model, in which whatever is not an operator of words has any value.
-    Satisfied(Model),
+    /// They hold with the values of [`Solver::value`], if its unknowns may take any values.
+    Satisfied,
     /// The search ran out of steps.
     OutOfSteps,
 }
 
-/// Values for the words and atoms that a [`Solver`] has met.
-#[derive(Default)]
-pub struct Model(Assignment);
-
 /// Decides formulas on words of fixed widths. It keeps their circuits from call to call.
 #[derive(Default)]
 pub struct Solver {
-    blaster: Blaster,
-    /// The last model, which often satisfies the next facts too.
-    last: Assignment,
+    pub(crate) blaster: Blaster,
+    /// The last model, of which most often still serves for the next facts.
+    model: Assignment,
+    /// Whether words that nothing constrains should differ, rather than be zero.
+    scatters: bool,
 }
 
 /// A fact that is not a conjunction, and the clause that it stands for.
@@ -66,31 +64,80 @@ impl Solver {
             let theorem = fact.convert(|claim| self.blaster.blast(claim))?;
             add_roots(&self.blaster.gates, theorem, &mut roots)?;
         }
-        self.blaster.gates.circuit().simulate(&mut self.last);
-        if roots.iter().all(|root| self.last.holds(root.lit)) {
-            return Ok(Outcome::Satisfied(Model(self.last.clone())));
-        }
-        let mut outcome = refute_by_cases(&mut self.blaster.gates, roots, steps)?;
-        if let Outcome::Satisfied(Model(assignment)) = &mut outcome {
-            self.blaster.gates.circuit().simulate(assignment);
-            self.last = assignment.clone();
-        }
-        Ok(outcome)
+        self.complete_model();
+        let lits: Vec<_> = roots.iter().map(|root| root.lit).collect();
+        let components = self.blaster.gates.circuit().components(&lits);
+        let failing = lits.iter().zip(&components).filter(|&(&lit, _)| !self.model.holds(lit));
+        let unsettled: Set<usize> = failing.map(|(_, &component)| component).collect();
+        let mut is_unsettled = components.iter().map(|component| unsettled.contains(component));
+        roots.retain(|_| is_unsettled.next() == Some(true));
+        self.refute_by_cases(roots, steps)
     }
 
-    /// The value of a word of fixed width in `model`.
-    pub fn value(&mut self, word: &Term, model: &mut Model) -> Result<UBig> {
-        let (bits, mut value) = (self.blaster.bits(word)?, UBig::ZERO);
-        if model.0.0.len() < self.blaster.gates.circuit().size() {
-            self.blaster.gates.circuit().simulate(&mut model.0);
+    fn refute_by_cases(&mut self, mut roots: Vec<Root>, steps: &mut u64) -> Result<Outcome> {
+        let gates = &mut self.blaster.gates;
+        if roots.is_empty() {
+            return Ok(Outcome::Satisfied);
         }
-        let ones = bits.into_iter().enumerate().filter(|&(_, bit)| model.0.holds(bit));
+        if let Some(root) = roots.iter().find(|root| root.lit == Lit::FALSE) {
+            return Ok(Outcome::Refuted(root.theorem.clone()));
+        }
+        let splits = splits_well(gates.circuit(), &roots);
+        let Some(disjunction) = roots.pop_if(|_| splits) else {
+            let clauses: Vec<_> = roots.iter().map(|root| root.clause.clone()).collect();
+            let answer = sat::solve(gates.circuit(), &clauses, steps)?;
+            return Ok(match answer {
+                Answer::Unsatisfiable(trace) => Outcome::Refuted(replay(gates, &roots, &trace)?),
+                Answer::Satisfiable(holding) => {
+                    holding.iter().for_each(|lit| self.model.0[lit.node()] = !lit.is_negated());
+                    gates.circuit().simulate(&mut self.model, 0);
+                    Outcome::Satisfied
+                }
+                Answer::OutOfSteps => Outcome::OutOfSteps,
+            });
+        };
+        let mut theorem = disjunction.conflict(gates, &disjunction.theorem)?;
+        for &case in &disjunction.clause {
+            let gates = &mut self.blaster.gates;
+            let (formula, mut roots) = (gates.formula(case)?, roots.clone());
+            add_roots(gates, Thm::assume(&formula)?, &mut roots)?;
+            match self.refute_by_cases(roots, steps)? {
+                Outcome::Refuted(conflict) => {
+                    let denial =
+                        self.blaster.gates.denial(!case)?.eq_mp(&conflict.refutes(&formula)?)?;
+                    theorem = theorem.prove_hyp(&denial);
+                }
+                other => return Ok(other),
+            }
+        }
+        Ok(Outcome::Refuted(theorem))
+    }
+
+    /// A solver that gives words different values where it is free to.
+    pub(crate) fn scattering() -> Self {
+        Self { scatters: true, ..Self::default() }
+    }
+
+    /// Gives the nodes that are newer than the model their values.
+    fn complete_model(&mut self) {
+        let (circuit, known) = (self.blaster.gates.circuit(), self.model.0.len());
+        if self.scatters {
+            self.model.scatter(circuit.size());
+        }
+        circuit.simulate(&mut self.model, known);
+    }
+
+    /// The value of a word of fixed width in the last model.
+    pub fn value(&mut self, word: &Term) -> Result<UBig> {
+        let (bits, mut value) = (self.blaster.bits(word)?, UBig::ZERO);
+        self.complete_model();
+        let ones = bits.into_iter().enumerate().filter(|&(_, bit)| self.model.holds(bit));
         ones.for_each(|(place, _)| value.set_bit(place));
         Ok(value)
     }
 
     /// The unknowns and the variables of `claims`, in their order there, with their values as text.
-    pub fn describe(&mut self, claims: &[Term], model: &mut Model) -> Result<Vec<(Term, String)>> {
+    pub fn describe(&mut self, claims: &[Term]) -> Result<Vec<(Term, String)>> {
         let unknowns: Set<Term> = self.unknowns().iter().cloned().collect();
         let is_shown = |term: &&Term| {
             let has_value = term.ty().is_bool() || width(term.ty()).is_some();
@@ -103,9 +150,9 @@ impl Solver {
                     .blaster
                     .gates
                     .literal(term)
-                    .is_some_and(|lit| model.0.holds(lit))
+                    .is_some_and(|lit| self.model.holds(lit))
                     .to_string(),
-                Some(width) => match self.value(term, model)? {
+                Some(width) => match self.value(term)? {
                     value if value < UBig::from(10u8) => value.to_string(),
                     value => format!("{value} (0x{value:0digits$x})", digits = width.div_ceil(4)),
                 },
@@ -113,10 +160,6 @@ impl Solver {
             values.push((term.clone(), text));
         }
         Ok(values)
-    }
-
-    pub(crate) fn blaster(&mut self) -> &mut Blaster {
-        &mut self.blaster
     }
 
     /// The words and atoms met so far whose insides mean nothing to the solver.
@@ -185,35 +228,6 @@ fn splits_well(circuit: &Circuit, roots: &[Root]) -> bool {
         left > 0
     };
     (2..=whole / CASE_GATES).contains(&last.clause.len()) && last.clause.iter().all(&mut fits)
-}
-
-fn refute_by_cases(gates: &mut Gates, mut roots: Vec<Root>, steps: &mut u64) -> Result<Outcome> {
-    if let Some(root) = roots.iter().find(|root| root.lit == Lit::FALSE) {
-        return Ok(Outcome::Refuted(root.theorem.clone()));
-    }
-    let splits = splits_well(gates.circuit(), &roots);
-    let Some(disjunction) = roots.pop_if(|_| splits) else {
-        let clauses: Vec<_> = roots.iter().map(|root| root.clause.clone()).collect();
-        let answer = sat::solve(gates.circuit(), &clauses, steps)?;
-        return Ok(match answer {
-            Answer::Unsatisfiable(trace) => Outcome::Refuted(replay(gates, &roots, &trace)?),
-            Answer::Satisfiable(assignment) => Outcome::Satisfied(Model(assignment)),
-            Answer::OutOfSteps => Outcome::OutOfSteps,
-        });
-    };
-    let mut theorem = disjunction.conflict(gates, &disjunction.theorem)?;
-    for &case in &disjunction.clause {
-        let (formula, mut roots) = (gates.formula(case)?, roots.clone());
-        add_roots(gates, Thm::assume(&formula)?, &mut roots)?;
-        match refute_by_cases(gates, roots, steps)? {
-            Outcome::Refuted(conflict) => {
-                let denial = gates.denial(!case)?.eq_mp(&conflict.refutes(&formula)?)?;
-                theorem = theorem.prove_hyp(&denial);
-            }
-            other => return Ok(other),
-        }
-    }
-    Ok(Outcome::Refuted(theorem))
 }
 
 /// The roots that the refutation uses are assumed as one conjunction, to keep clauses short.

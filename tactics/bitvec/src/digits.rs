@@ -44,6 +44,8 @@ lemmas! {
     MOD_ONE = "nat.mod_one";
     MOD_EVEN = "bits.mod_even";
     MOD = "bits.mod_cons";
+    RIPPLE_ONE = "bits.ripple_one";
+    RIPPLE = "bits.ripple_cons";
     RAISE_ZERO = "bits.raise_zero";
     RAISE = "bits.raise_cons";
     LOWER_ZERO = "bits.lower_zero";
@@ -63,6 +65,7 @@ pub enum Operator {
     Le,
     Less,
     Add,
+    Ripple,
     Sub,
     Minus,
     Mul,
@@ -73,8 +76,9 @@ pub enum Operator {
     Lower,
 }
 
-static OPERATORS: [(Constant, Operator); 19] = [
+static OPERATORS: [(Constant, Operator); 20] = [
     (Constant::new("bits.cons"), Operator::Cons),
+    (Constant::new("bits.ripple"), Operator::Ripple),
     (Constant::new("nat.zero"), Operator::Digit),
     (Constant::new("nat.bit0"), Operator::Digit),
     (Constant::new("nat.bit1"), Operator::Digit),
@@ -211,6 +215,8 @@ impl Blaster {
             Less if is_zero(x) => (&ZERO_LESS, &[]),
             Less if is_zero(y) => (&LESS_ZERO, &[]),
             Less => (&LESS, &[0, 1]),
+            Ripple if is_one(operands[3]) => (&RIPPLE_ONE, &[]),
+            Ripple => (&RIPPLE, &[0, 1]),
             Sub => (&SUB, &[]),
             Minus if is_zero(x) => (&ZERO_MINUS, &[]),
             Minus => (&MINUS, &[0, 1]),

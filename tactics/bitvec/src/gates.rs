@@ -99,6 +99,11 @@ impl Gates {
         Ok(formula)
     }
 
+    /// See [`Circuit::keep_whole`].
+    pub fn keep_whole(&mut self, formula: &Term) -> Result<()> {
+        self.require_literal(formula).map(|lit| self.circuit.keep_whole(lit))
+    }
+
     /// Makes `atom` an input of the circuit, unless it is one.
     pub fn input(&mut self, atom: &Term) -> Result<()> {
         if self.literal(atom).is_none() {

@@ -21,7 +21,7 @@ mod tautology;
 mod theory;
 mod vocabulary;
 
-pub use decide::{Model, Outcome, Solver};
+pub use decide::{Outcome, Solver};
 pub use evaluate::{evaluate, ring_equal};
 pub use tactic::{BV_DECIDE, RING};
 pub use theory::{Branch, Theory, Verdict};

@@ -15,14 +15,36 @@ struct Proved {
     turned: Vec<(Lit, Thm)>,
 }
 
+/// Why a literal holds while one clause is derived.
+#[derive(Clone, Copy)]
+enum Cause {
+    Open,
+    Assumed,
+    Step(u32),
+}
+
+/// A clause that implies a literal, or is the conflict.
+struct Step {
+    clause: u32,
+    implied: Option<Lit>,
+    /// How many later steps need the literal.
+    readers: u32,
+    is_unit: bool,
+}
+
+impl Step {
+    fn is_inlined(&self) -> bool {
+        self.readers <= 1 || self.is_unit
+    }
+}
+
 struct Replay<'a> {
     gates: &'a mut Gates,
     trace: &'a Trace,
     clauses: Vec<Option<Proved>>,
     /// For a literal `l`: `false ⊢ ~l`, and `⊢ (~l = false) = l`.
     turns: Vec<Option<(Thm, Thm)>>,
-    /// Whether each literal holds during the propagation of one clause.
-    holds: Vec<bool>,
+    causes: Vec<Cause>,
 }
 
 /// Derives `false`. `given` proves the given clause of a number; `uses` is the trace's own.
@@ -33,8 +55,9 @@ pub fn replay(
     mut given: impl FnMut(&mut Gates, u32) -> Result<Thm>,
 ) -> Result<Thm> {
     let literals = 2 * gates.circuit().size();
-    let (turns, holds) = (vec![None; literals], vec![false; literals]);
-    let mut replay = Replay { gates, trace, clauses: Vec::with_capacity(uses.len()), turns, holds };
+    let (turns, causes) = (vec![None; literals], vec![Cause::Open; literals]);
+    let mut replay =
+        Replay { gates, trace, clauses: Vec::with_capacity(uses.len()), turns, causes };
     for number in 0..uses.len() {
         if uses[number] == 0 {
             replay.clauses.push(None);
@@ -61,28 +84,57 @@ fn faulty() -> Error {
 }
 
 impl Replay<'_> {
+    /// A step costs as much as its hypotheses are many. So a literal that only one clause reads, or
+    /// that holds outright, goes into its readers while those are small, and only the others wait
+    /// to be taken out of the growing conflict.
     fn derive(&mut self, clause: &[Lit], hints: &[u32]) -> Result<Thm> {
-        clause.iter().for_each(|&lit| self.holds[(!lit).index()] = true);
-        let (mut units, mut conflict) = (Vec::with_capacity(hints.len()), None);
-        for &hint in hints {
-            let mut open =
-                self.trace.clause(hint).1.iter().filter(|&&lit| !self.holds[(!lit).index()]);
-            let Some(&unit) = open.next() else {
-                conflict = Some(hint);
-                break;
+        let steps = self.propagate(clause, hints);
+        let mut theorems: Vec<Thm> = Vec::with_capacity(steps.len());
+        for step in &steps {
+            let mut theorem = match step.implied {
+                Some(lit) => self.concluding(step.clause, lit)?.clone(),
+                None => self.proved(step.clause)?.conflict.clone(),
             };
-            if !std::mem::replace(&mut self.holds[unit.index()], true) {
-                units.push((hint, unit));
+            for &lit in self.trace.clause(step.clause).1 {
+                if let Cause::Step(earlier) = self.causes[(!lit).index()]
+                    && steps[earlier as usize].is_inlined()
+                    && let Some(proof) = theorems.get(earlier as usize)
+                {
+                    theorem = theorem.prove_hyp(proof);
+                }
             }
+            theorems.push(theorem);
         }
-        clause.iter().for_each(|&lit| self.holds[(!lit).index()] = false);
-        units.iter().for_each(|&(_, unit)| self.holds[unit.index()] = false);
+        let assigned =
+            clause.iter().map(|&lit| !lit).chain(steps.iter().filter_map(|step| step.implied));
+        assigned.for_each(|lit| self.causes[lit.index()] = Cause::Open);
+        let conflict = theorems.pop().filter(|last| last.concl().is_false()).ok_or_else(faulty)?;
+        let waiting = theorems.iter().zip(&steps).filter(|(_, step)| !step.is_inlined());
+        Ok(waiting.rfold(conflict, |theorem, (proof, _)| theorem.prove_hyp(proof)))
+    }
 
-        let mut theorem = self.proved(conflict.ok_or_else(faulty)?)?.conflict.clone();
-        for &(hint, unit) in units.iter().rev() {
-            theorem = theorem.prove_hyp(self.concluding(hint, unit)?);
+    /// Follows `hints` from the negation of `clause` up to the conflict.
+    fn propagate(&mut self, clause: &[Lit], hints: &[u32]) -> Vec<Step> {
+        clause.iter().for_each(|&lit| self.causes[(!lit).index()] = Cause::Assumed);
+        let mut steps: Vec<Step> = Vec::with_capacity(hints.len());
+        for &hint in hints {
+            let (literals, mut implied) = (self.trace.clause(hint).1, None);
+            for &lit in literals {
+                match self.causes[(!lit).index()] {
+                    Cause::Open => implied = Some(lit),
+                    Cause::Assumed => {}
+                    Cause::Step(earlier) => steps[earlier as usize].readers += 1,
+                }
+            }
+            let step = Step { clause: hint, implied, readers: 0, is_unit: literals.len() == 1 };
+            match implied.map(|lit| &mut self.causes[lit.index()]) {
+                Some(cause @ Cause::Open) => *cause = Cause::Step(steps.len() as u32),
+                Some(_) => continue,
+                None => return steps.into_iter().chain([step]).collect(),
+            }
+            steps.push(step);
         }
-        Ok(theorem)
+        steps
     }
 
     fn proved(&mut self, number: u32) -> Result<&mut Proved> {

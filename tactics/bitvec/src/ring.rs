@@ -11,15 +11,11 @@ use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
 use crate::blast::rewrite;
-use crate::vocabulary::{MAX_WIDTH, NOT, OF_NAT, Ring, width};
+use crate::vocabulary::{MAX_WIDTH, NOT, OF_NAT, Ring, TO_INT, width};
 
 /// A term whose polynomial would have more monomials, or a higher degree, counts as an atom.
 const MAX_MONOMIALS: usize = 256;
 const MAX_DEGREE: usize = 32;
-
-constants! {
-    TO_INT = "word.to_int";
-}
 
 lemmas! {
     LIFT_ADD = "bits.lift_add";

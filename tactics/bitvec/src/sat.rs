@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 use holm_logic::prelude::*;
 
-use crate::circuit::{Assignment, Circuit, Lit};
+use crate::circuit::{Circuit, Lit};
 
 /// Why a clause of the trace holds.
 #[derive(Clone, Copy)]
@@ -61,7 +61,8 @@ impl Trace {
 /// What the search found.
 pub enum Answer {
     Unsatisfiable(Trace),
-    Satisfiable(Assignment),
+    /// The literals that hold, of the nodes that the clauses depend on.
+    Satisfiable(Vec<Lit>),
     OutOfSteps,
 }
 
@@ -163,8 +164,8 @@ pub fn solve(circuit: &Circuit, clauses: &[Vec<Lit>], steps: &mut u64) -> Result
     Ok(match status {
         Status::UNSATISFIABLE => Answer::Unsatisfiable(trace),
         Status::SATISFIABLE => {
-            let value = |&variable: &i32| variable != 0 && solver.val(variable) > 0;
-            Answer::Satisfiable(Assignment(variables.iter().map(value).collect()))
+            let holding = |&node: &usize| Lit::new(node, solver.val(variables[node]) < 0);
+            Answer::Satisfiable(nodes.iter().map(holding).collect())
         }
         Status::UNKNOWN => Answer::OutOfSteps,
     })

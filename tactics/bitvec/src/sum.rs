@@ -44,6 +44,8 @@ lemmas! {
     COMPRESS = "bits.compress";
     COLUMNS_ZERO = "bits.columns_zero";
     MOD_ONE = "nat.mod_one";
+    ONE_ROW = "bits.one_row";
+    RIPPLE_IS = "bits.ripple_is";
     COLUMNS = "bits.columns";
 }
 
@@ -78,6 +80,28 @@ fn push_bit(bit: &Term, rest: &Term) -> Result<Thm> {
         true => TALLY_FALSE.apply(&[rest], &[]),
         false => Ok(Thm::refl(&TALLY.call(&[bit, rest])?)?),
     }
+}
+
+/// Proves `column = bits.tally bit rest`, where the bit is false if the column is empty.
+fn first_bit(column: &Term) -> Result<Thm> {
+    Ok(if is_zero(column) { TALLY_FALSE.apply(&[column], &[])?.sym()? } else { Thm::refl(column)? })
+}
+
+/// Proves `(products + carries) % modulus = bits.ripple ..`, if one adder a column is enough.
+fn as_ripple(products: &Term, carries: &Term, modulus: &Term) -> Result<Option<Thm>> {
+    let row = |products| PRODUCT.matches(products).filter(|[factor, _, _]| is_one(factor));
+    let has_one_carry = TALLY.matches(carries).is_none_or(|[_, rest]| is_zero(rest));
+    let Some([_, x, rest]) = row(products).filter(|_| has_one_carry && !is_zero(modulus)) else {
+        return Ok(None);
+    };
+    let (rows, y) = match row(rest) {
+        Some([_, y, end]) if is_zero(end) => (Thm::refl(products)?, y),
+        None if is_zero(rest) => (ONE_ROW.apply(&[x], &[])?, rest),
+        _ => return Ok(None),
+    };
+    let carry = first_bit(carries)?;
+    let values = [products, carries, x, y, parts::<2>(carry.rhs()?)?[0], modulus];
+    RIPPLE_IS.apply(&values, &[&rows, &carry]).map(Some)
 }
 
 /// Proves `first + second = column`, which takes their bits in turn.
@@ -148,6 +172,9 @@ impl Blaster {
             let add = number::Number::Nat.op(number::Op::Add);
             return MOD_ONE.apply(&[&add.call(&[products, carries])?], &[]);
         }
+        if let Some(listed) = as_ripple(products, carries, modulus)? {
+            return Ok(listed.trans(&self.equation(listed.rhs()?)?)?);
+        }
         let (halved, _, half) = split(modulus)?;
         let lowest = self.low_column(products)?;
         let [_, column, higher] = parts(lowest.concl())?;
@@ -208,10 +235,7 @@ impl Blaster {
         let Some([carry, tail]) = TALLY.matches(others) else {
             return COMPRESS_ONE.apply(&[sum], &[]);
         };
-        let tail_is = match is_zero(tail) {
-            true => TALLY_FALSE.apply(&[tail], &[])?.sym()?,
-            false => Thm::refl(tail)?,
-        };
+        let tail_is = first_bit(tail)?;
         let [bit, rest] = parts(tail_is.rhs()?)?;
         let low = self.equation(&sum.equals(bit)?.equals(carry)?)?;
         let high = self.equation(&MAJORITY.call(&[sum, bit, carry])?)?;

@@ -4,7 +4,7 @@ use holm_goal::{Call, Context, Goal, Location, Progress, Tactic};
 use holm_logic::prelude::*;
 
 use crate::vocabulary::{is_word, width};
-use crate::{Model, Outcome, Solver, ring_equal};
+use crate::{Outcome, Solver, ring_equal};
 
 /// The tactic `bv_decide`.
 pub const BV_DECIDE: Tactic = Tactic {
@@ -57,7 +57,7 @@ fn prove(hypotheses: &[Term], target: &Term, steps: u64) -> Result<Thm> {
     let mut solver = Solver::assuming(&facts)?;
     match solver.refute(&facts, &mut steps.clone())? {
         Outcome::Refuted(theorem) => theorem.by_contradiction(target),
-        Outcome::Satisfied(model) => Err(explain(solver, model, &claims)?),
+        Outcome::Satisfied => Err(explain(solver, &claims)?),
         Outcome::OutOfSteps => {
             let more = steps.saturating_mul(4);
             Err(error!("`bv_decide` found neither a proof nor a counterexample in {steps} steps")
@@ -66,14 +66,14 @@ fn prove(hypotheses: &[Term], target: &Term, steps: u64) -> Result<Thm> {
     }
 }
 
-fn explain(mut solver: Solver, mut model: Model, claims: &[Term]) -> Result<Error> {
+fn explain(mut solver: Solver, claims: &[Term]) -> Result<Error> {
     let opaque = solver.unknowns().iter().filter(|term| term.as_var().is_none());
     let opaque: Vec<Term> = opaque.cloned().collect();
     let mut error = match opaque.first() {
         None => error!("the goal is false: `bv_decide` found a counterexample"),
         Some(_) => error!("`bv_decide` found no proof, but values that may be a counterexample"),
     };
-    for (term, value) in solver.describe(claims, &mut model)?.into_iter().take(LISTED) {
+    for (term, value) in solver.describe(claims)?.into_iter().take(LISTED) {
         error = error.note(error!("{} = {value}", term));
     }
     let is_unfixed = |term: &&Term| is_word(term.ty()) && width(term.ty()).is_none();

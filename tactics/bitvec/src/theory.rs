@@ -6,11 +6,13 @@ use holm_logic::prelude::*;
 
 use crate::blast::is_operation;
 use crate::bridge::lemmas_about;
-use crate::vocabulary::{TO_NAT, is_available, is_word, width};
-use crate::{Model, Outcome, Solver};
+use crate::evaluate::is_computable;
+use crate::vocabulary::{OF_INT, OF_NAT, TO_INT, TO_NAT, WIDTH, is_available, is_word, width};
+use crate::{Outcome, Solver};
 
 /// The steps of a first try, in which the circuits of earlier branches are used again.
 const QUICK_STEPS: u64 = 100_000;
+const LEMMA_STEPS: u64 = 200;
 /// With at most this many numbers of words, each is compared with each other.
 const FEW_NUMBERS: usize = 8;
 
@@ -23,24 +25,34 @@ pub struct Branch {
     pub words: Vec<(Term, usize)>,
     /// The numbers that are functions of a word, with their values if those are natural.
     pub numbers: Vec<(Term, Option<UBig>)>,
+    /// Whether the search has little else to try, so that those values are worth checking too.
+    pub is_last_resort: bool,
 }
 
 /// What the theory makes of a branch.
 pub enum Verdict {
     /// Theorems with no hypothesis, which the search should hold from now on.
     Lemmas(Vec<Thm>),
-    /// No objection. Here are values for those of the branch's words that have a fixed width.
-    Values(Map<Term, UBig>),
+    /// `false`, from some of the atoms and from other claims that hold on the branch.
+    Conflict(Thm),
+    /// No objection. Each word of fixed width gets a term, which it shares with those that it may
+    /// equal: its value as a last resort, and before that its circuit.
+    Values(Map<Term, Term>),
 }
 
 /// The theory of words.
-#[derive(Default)]
 pub struct Theory {
     solver: Solver,
-    /// The terms that arithmetic has been told about.
+    /// The atoms that arithmetic has been told about.
     told: Set<Term>,
     /// The work done so far.
     pub steps: u64,
+}
+
+impl Default for Theory {
+    fn default() -> Self {
+        Self { solver: Solver::scattering(), told: Set::default(), steps: 0 }
+    }
 }
 
 impl Theory {
@@ -52,6 +64,21 @@ impl Theory {
     /// Whether `term` applies an operator of words to nothing but words of fixed widths.
     pub fn interprets(term: &Term) -> bool {
         is_operation(term) && term.spine().1.iter().all(|operand| width(operand.ty()).is_some())
+    }
+
+    /// Whether `term` needs [`Theory::explain`] as soon as it matters: it can be computed, or it
+    /// turns a word into a number or a number into a word.
+    pub fn explains(term: &Term) -> bool {
+        let converts = [&TO_NAT, &TO_INT, &WIDTH, &OF_NAT, &OF_INT]
+            .iter()
+            .any(|c| c.matches::<1>(term).is_some());
+        (is_computable(term) || converts && number::as_numeral(term).is_none()) && is_available()
+    }
+
+    /// Lemmas that give `term` as a numeral, or in the terms of arithmetic.
+    pub fn explain(&mut self, term: &Term) -> Result<Vec<Thm>> {
+        self.steps += LEMMA_STEPS;
+        lemmas_about(term, &mut self.solver.blaster)
     }
 
     /// Checks a branch, in at most about `limit` steps.
@@ -67,29 +94,24 @@ impl Theory {
         let words: Vec<_> =
             branch.words.iter().filter(|(word, _)| width(word.ty()).is_some()).collect();
         claims.extend(congruences(&branch.atoms, &words)?);
-        let mut model = None;
-        // The fewer of arithmetic's values a conflict rests on, the more its lemma says.
-        for (round, more) in [Vec::new(), order(branch)?, bounds(branch)?].into_iter().enumerate() {
-            if claims.is_empty() && more.is_empty() || round > 0 && more.is_empty() {
-                continue;
-            }
+        // The fewer of arithmetic's values a conflict rests on, the more it says.
+        let mut rounds = vec![claims];
+        if branch.is_last_resort {
+            rounds.extend([order(branch)?, bounds(branch)?]);
+        }
+        let mut claims = Vec::new();
+        for more in rounds.into_iter().filter(|more| !more.is_empty()) {
             claims.extend(more);
             match self.refute(&claims, limit)? {
-                Outcome::Refuted(conflict) => {
-                    let used =
-                        Vec::from_iter(claims.iter().filter(|claim| conflict.has_hyp(claim)));
-                    let lemma = used
-                        .into_iter()
-                        .try_rfold(conflict, |theorem, claim| theorem.discharge(claim))?;
-                    return Ok(Verdict::Lemmas(vec![lemma]));
-                }
-                Outcome::Satisfied(found) => model = Some(found),
+                Outcome::Refuted(conflict) => return Ok(Verdict::Conflict(conflict)),
+                Outcome::Satisfied => {}
                 Outcome::OutOfSteps => return Ok(Verdict::Values(Map::default())),
             }
         }
-        let mut model = model.unwrap_or_else(Model::default);
-        let value =
-            |(word, _): &&(Term, usize)| Ok((word.clone(), self.solver.value(word, &mut model)?));
+        let value = |(word, _): &&(Term, usize)| match branch.is_last_resort {
+            true => Ok((word.clone(), number::nat(&self.solver.value(word)?)?)),
+            false => Ok((word.clone(), self.solver.blaster.value_of(word)?.rhs()?.clone())),
+        };
         Ok(Verdict::Values(words.iter().map(value).collect::<Result<_>>()?))
     }
 
@@ -104,29 +126,30 @@ impl Theory {
         };
         match attempt(&mut self.solver, QUICK_STEPS)? {
             Outcome::OutOfSteps => match attempt(&mut Solver::assuming(&facts)?, limit)? {
-                Outcome::Satisfied(_) => Ok(Outcome::OutOfSteps),
+                Outcome::Satisfied => Ok(Outcome::OutOfSteps),
                 outcome => Ok(outcome),
             },
             outcome => Ok(outcome),
         }
     }
 
-    /// Arithmetic hears of a word if the branch has its number, or if it has no circuit.
+    /// Arithmetic hears of an atom if it has the number of an operand, or if there is no circuit.
     fn tell_arithmetic(&mut self, branch: &Branch) -> Result<Vec<Thm>> {
-        let numbers = branch.numbers.iter().map(|(number, _)| number);
-        let counted: Set<&Term> =
-            numbers.clone().filter_map(|n| Some(TO_NAT.matches::<1>(n)?[0])).collect();
-        let words = branch.words.iter().map(|(word, _)| word).filter(|word| counted.contains(word));
-        let is_numeric = |word: &&Term| counted.contains(word) || width(word.ty()).is_none();
-        let atoms = branch.atoms.iter().map(|(atom, _)| atom);
-        let atoms = atoms.filter(|atom| is_known(atom) && atom.spine().1.iter().any(is_numeric));
+        let words = branch.numbers.iter().filter_map(|(number, _)| number.as_app());
+        let counted: Set<&Term> = words.map(|(_, word)| word).collect();
+        let is_numeric = |word: &&Term| {
+            width(word.ty()).is_none()
+                || counted.contains(word) && number::as_numeral(word).is_none()
+        };
         let mut lemmas = Vec::new();
-        for term in numbers.chain(words).chain(atoms) {
-            if self.told.insert(term.clone()) {
-                lemmas.extend(lemmas_about(term, self.solver.blaster())?);
+        for (atom, _) in &branch.atoms {
+            if is_known(atom)
+                && atom.spine().1.iter().any(is_numeric)
+                && self.told.insert(atom.clone())
+            {
+                lemmas.extend(self.explain(atom)?);
             }
         }
-        self.steps += 200 * lemmas.len() as u64;
         Ok(lemmas)
     }
 }
@@ -160,7 +183,11 @@ fn congruences(atoms: &[(Term, bool)], words: &[&(Term, usize)]) -> Result<Vec<T
 
 /// The terms `word.to_nat` of fixed widths, with arithmetic's values for them, the least first.
 fn valued(branch: &Branch) -> Vec<(&UBig, &Term)> {
-    let is_fixed = |number| TO_NAT.matches(number).is_some_and(|[word]| width(word.ty()).is_some());
+    let is_fixed = |number| {
+        TO_NAT
+            .matches(number)
+            .is_some_and(|[word]| width(word.ty()).is_some() && number::as_numeral(word).is_none())
+    };
     let numbers = branch.numbers.iter().filter(|(number, _)| is_fixed(number));
     let mut valued: Vec<_> =
         numbers.filter_map(|(number, value)| Some((value.as_ref()?, number))).collect();

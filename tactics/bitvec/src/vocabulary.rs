@@ -17,6 +17,8 @@ type_ops! {
 constants! {
     pub TO_NAT = "word.to_nat";
     pub OF_NAT = "word.of_nat";
+    pub TO_INT = "word.to_int";
+    pub OF_INT = "word.of_int";
     pub WIDTH = "word.width";
     pub ADD = "word.add";
     pub SUB = "word.sub";

@@ -25,9 +25,7 @@ pub fn attempt(assertions: &[Term], options: &Options) -> Result<Option<Outcome>
         holm_bitvec::Outcome::Refuted(theorem) => return Ok(Some(Outcome::Refuted(theorem))),
         _ if !is_whole => return Ok(None),
         holm_bitvec::Outcome::OutOfSteps => (Reason::Budget, Vec::new()),
-        holm_bitvec::Outcome::Satisfied(mut model) => {
-            (Reason::Saturated, solver.describe(assertions, &mut model)?)
-        }
+        holm_bitvec::Outcome::Satisfied => (Reason::Saturated, solver.describe(assertions)?),
     };
     let (truths, values): (Vec<_>, _) =
         values.into_iter().partition(|(term, _)| term.ty().is_bool());

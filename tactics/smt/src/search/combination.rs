@@ -116,7 +116,7 @@ impl Search<'_> {
             let thorough = waiting.is_none_or(|cost| cost >= THOROUGH_COST);
             if self.wake_lemmas()?
                 || self.finish_arithmetic()?
-                || self.finish_words()?
+                || self.finish_words(waiting.is_none_or(|cost| cost >= REMOTE_COST))?
                 || self.compare_numbers(thorough)?
             {
                 return Ok(true);

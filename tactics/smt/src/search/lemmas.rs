@@ -36,6 +36,11 @@ impl Search<'_> {
             (Some(clauses), _) => clauses.clone(),
             (None, Role::Defined) => self.definition_lemma(node)?,
             (None, Role::Map) => self.map_axioms(node)?,
+            (None, Role::Plain)
+                if self.words.occur && holm_bitvec::Theory::explains(&subterm.term) =>
+            {
+                self.word_lemmas(node)?
+            }
             (None, Role::Plain | Role::Arithmetic) if subterm.twin.is_none() => return Ok(()),
             (None, _) => SmallVec::new(),
         };

@@ -1,18 +1,24 @@
 //! Handing a complete branch to the theory of words, and holding the lemmas that it answers with.
 
-use dashu_int::UBig;
 use holm_bitvec::{Branch, Theory, Verdict, is_word};
 use holm_logic::prelude::*;
+use smallvec::SmallVec;
 
 use super::Search;
+use crate::egraph::NodeId;
+use crate::sat::ClauseId;
 use crate::shape::operands;
+use crate::trace::Step;
+
+/// The generation of the terms in a conflict.
+const CONFLICT_GENERATION: u32 = 2;
 
 #[derive(Default)]
 pub struct Words {
     /// Whether any term is a word.
     pub occur: bool,
-    /// The values of the words on the last branch that the theory accepted.
-    pub values: Map<Term, UBig>,
+    /// What the words were on the last branch that the theory accepted.
+    pub values: Map<Term, Term>,
     theory: Option<Box<Theory>>,
 }
 
@@ -21,18 +27,33 @@ fn has_word_operand(term: &Term) -> bool {
 }
 
 impl Search<'_> {
+    /// The clauses that say what a conversion, or an operator on numerals, gives.
+    pub(super) fn word_lemmas(&mut self, node: NodeId) -> Result<SmallVec<[ClauseId; 2]>> {
+        let lemmas = self.words.theory.get_or_insert_default().explain(self.formulas.term(node))?;
+        lemmas.into_iter().map(|lemma| Ok(self.lemma(lemma)?.0)).collect()
+    }
+
     /// Returns whether the theory has anything to add.
-    pub(super) fn finish_words(&mut self) -> Result<bool> {
+    pub(super) fn finish_words(&mut self, is_last_resort: bool) -> Result<bool> {
         if !self.words.occur || !Theory::is_available() {
             return Ok(false);
         }
-        let branch = self.branch()?;
+        let branch = Branch { is_last_resort, ..self.branch()? };
         let limit = self.options.steps.saturating_sub(self.steps()) / 2;
         let theory = self.words.theory.get_or_insert_default();
         let verdict = theory.check(&branch, limit)?;
         self.steps += std::mem::take(&mut theory.steps);
         match verdict {
             Verdict::Values(values) => self.words.values = values,
+            Verdict::Conflict(theorem) => {
+                let mut claims = theorem.hyps().to_vec();
+                claims.sort();
+                let lit = self.literal(theorem.concl())?;
+                let denials = claims.iter().map(|claim| Ok(!self.literal(claim)?));
+                let lits = denials.chain([Ok(lit)]).collect::<Result<Vec<_>>>()?;
+                let clause = self.sat.add(&lits, Step::Lemma { theorem, lit });
+                return self.hold(clause, CONFLICT_GENERATION).map(|()| true);
+            }
             Verdict::Lemmas(lemmas) => {
                 for lemma in lemmas {
                     let (clause, _) = self.lemma(lemma)?;
@@ -52,7 +73,7 @@ impl Search<'_> {
             let term = subterm.term.clone();
             if is_word(term.ty()) {
                 branch.words.push((term, self.theories.egraph.root(node).index()));
-            } else if subterm.is_numeric && has_word_operand(&term) {
+            } else if subterm.is_numeric && has_word_operand(&term) && Theory::explains(&term) {
                 let number = self.theories.arithmetic.add_term(&term)?;
                 let value = self.theories.arithmetic.value(number).to_string().parse().ok();
                 branch.numbers.push((term, value));
