@@ -81,6 +81,7 @@ pub struct GaveUp {
 pub fn refute(assertions: &[Term], options: &Options) -> Result<Outcome> {
     let first = Search::new(assertions, options, STRATEGIES[0])?;
     let (has_words, is_ground) = (first.words.occur, !first.formulas.has_quantifier);
+    let is_propositional = is_ground && !first.formulas.has_objects;
     let mut race =
         Race { assertions, options, runners: vec![Runner::new(first)], budget: options.steps };
     let mut round = FIRST_ROUND;
@@ -89,7 +90,8 @@ pub fn refute(assertions: &[Term], options: &Options) -> Result<Outcome> {
     {
         return Ok(Outcome::Refuted(theorem));
     }
-    if has_words && let Some(outcome) = crate::circuits::attempt(assertions, options)? {
+    let is_circuit = has_words || is_propositional && !race.runners[0].is_finished;
+    if is_circuit && let Some(outcome) = crate::circuits::attempt(assertions, options)? {
         return Ok(outcome);
     }
     let mut waiting = STRATEGIES.into_iter().skip(1);

@@ -76,6 +76,8 @@ pub struct Subterm {
 #[derive(Default)]
 pub struct Formulas {
     pub has_quantifier: bool,
+    /// Whether any term is not a formula.
+    pub has_objects: bool,
     variables: Vec<Formula>,
     subterms: Vec<Subterm>,
     literals: FxHashMap<Term, Lit>,
@@ -284,6 +286,7 @@ impl Search<'_> {
         role: Role,
     ) -> Result<NodeId> {
         self.steps += 8;
+        self.formulas.has_objects |= !term.ty().is_bool();
         self.words.occur |= holm_bitvec::is_word(term.ty());
         let node = self.theories.egraph.add(symbol, args);
         self.matcher.add_node(self.signature.sort(term.ty()));
