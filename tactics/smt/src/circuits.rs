@@ -5,8 +5,9 @@ use holm_logic::prelude::*;
 
 use crate::{GaveUp, Options, Outcome, Reason};
 
-/// The share of the budget for a problem of which the circuit leaves something out.
-const MIXED_SHARE: u64 = 2;
+/// The share of the budget for a problem of which the circuit leaves something out. It is small, as
+/// nothing else is heard meanwhile, and the search gives hard branches to the SAT solver again.
+const MIXED_SHARE: u64 = 8;
 
 /// The answer, if the circuit settles the problem or has taken all that the problem may get.
 pub fn attempt(assertions: &[Term], options: &Options) -> Result<Option<Outcome>> {
