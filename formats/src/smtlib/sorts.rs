@@ -14,6 +14,8 @@ use super::vocabulary::{self as hol, Shape};
 use crate::Result;
 use crate::sexp::{Sexp, Text};
 
+const MAX_PARTS: usize = 1000;
+
 /// Stands for one declaration of a sort, whatever its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SortId(usize);
@@ -155,6 +157,11 @@ impl Sorts {
         }
         let name = head.expect_symbol("a sort")?;
         let arguments = self.read_all(operands)?;
+        if arguments.iter().any(|argument| self.parts(argument).len() > MAX_PARTS) {
+            return Err(sort
+                .place
+                .error(format!("a sort may be made of at most {MAX_PARTS} others")));
+        }
         match self.names.newest(name).cloned() {
             Some(Binding::Declared { id, arity }) if arity == arguments.len() => {
                 Ok(self.instance(id, arguments))

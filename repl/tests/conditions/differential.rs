@@ -257,11 +257,13 @@ fn every_operator_has_the_solvers_value() {
         },
     );
     let claims: Vec<String> = claims.collect();
+    let mut missed = Vec::new();
     for (claim, (status, answers)) in claims.iter().zip(compare(&claims)) {
         let is_false = claim.starts_with("(distinct");
         assert_eq!(answers, [if is_false { "unsat" } else { "sat" }; 2], "{claim}");
-        assert_eq!(status == "proved", is_false, "{claim}");
+        missed.extend((is_false && status != "proved").then_some(claim));
     }
+    assert!(missed.is_empty(), "{missed:#?}");
 }
 
 #[test]

@@ -17,6 +17,9 @@ use rustc_hash::FxHashMap;
 pub use graph::{Graph, NodeId, Operands};
 pub use quantifiers::Quantifier;
 
+/// The deepest term that is translated, which takes several large stack frames a level.
+const MAX_DEPTH: u32 = 30_000;
+
 /// Which truth value of a formula would make the assertions true.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Polarity {
@@ -69,6 +72,9 @@ impl Export {
     pub fn new(assertions: &[Term]) -> Result<Export> {
         let mut export = Export::default();
         for assertion in assertions {
+            if assertion.depth() > MAX_DEPTH {
+                fail!("the problem is too deep to send to a solver");
+            }
             let root = export.node(assertion, Polarity::True)?;
             export.roots.push(root);
         }
