@@ -17,6 +17,8 @@ use crate::trace::Step;
 
 /// How many final checks in a row go to the theories while matches wait.
 const PATIENCE: u32 = 6;
+/// After so many final checks in a row that go to arithmetic, equal numbers are sought first.
+const ARITHMETIC_TURN: u32 = 4;
 /// The cost of waiting matches from which equal numbers are sought for E-matching's sake too.
 const THOROUGH_COST: usize = 4;
 /// The generation of the terms in lemmas of arithmetic.
@@ -41,6 +43,8 @@ pub struct Combination {
     /// Whether lemmas were dropped since the dormant ones were last looked through.
     dropped: bool,
     streak: u32,
+    /// How many final checks in a row arithmetic has had something to add.
+    arithmetic_rounds: u32,
     /// The steps before which the theories are left out of final checks for remote matches.
     rest_until: u64,
 }
@@ -114,7 +118,11 @@ impl Search<'_> {
         let is_resting = |cost| cost >= REMOTE_COST && before < self.combination.rest_until;
         if waiting.is_none_or(|cost| self.combination.streak <= PATIENCE && !is_resting(cost)) {
             let thorough = waiting.is_none_or(|cost| cost >= THOROUGH_COST);
+            // Products can keep arithmetic busy for long, where one equation would end the branch.
+            let is_stalling =
+                self.combination.arithmetic_rounds % ARITHMETIC_TURN == ARITHMETIC_TURN - 1;
             if self.wake_lemmas()?
+                || (is_stalling && self.compare_numbers(false)?)
                 || self.finish_arithmetic()?
                 || self.finish_words(waiting.is_none_or(|cost| cost >= REMOTE_COST))?
                 || self.compare_numbers(thorough)?
@@ -135,8 +143,12 @@ impl Search<'_> {
     }
 
     fn finish_arithmetic(&mut self) -> Result<bool> {
+        self.combination.arithmetic_rounds += 1;
         match self.theories.arithmetic.final_check()? {
-            Final::Sat | Final::GiveUp => return Ok(false),
+            Final::Sat | Final::GiveUp => {
+                self.combination.arithmetic_rounds = 0;
+                return Ok(false);
+            }
             Final::Conflict(conflict) => self.arithmetic_conflict(conflict),
             Final::Branch(atom, value) => {
                 let lit = self.theory_atom(&atom)?.is(value);

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Search;
 use crate::egraph::{EQUALS, LEAF, NodeId, Symbol};
 use crate::sat::{ClauseId, Lit, Var};
-use crate::shape::{CONSTANT_MAP, SET, Shape, conjuncts, core, is_numeral, operands, shape};
+use crate::shape::{CONSTANT_MAP, MAP, SET, Shape, conjuncts, core, is_numeral, operands, shape};
 use crate::trace::Step;
 
 /// What a variable's formula says.
@@ -78,6 +78,7 @@ pub struct Formulas {
     pub has_quantifier: bool,
     /// Whether any term is not a formula.
     pub has_objects: bool,
+    pub has_maps: bool,
     variables: Vec<Formula>,
     subterms: Vec<Subterm>,
     literals: FxHashMap<Term, Lit>,
@@ -288,6 +289,7 @@ impl Search<'_> {
         self.steps += 8;
         self.formulas.has_objects |= !term.ty().is_bool();
         self.words.occur |= holm_bitvec::is_word(term.ty());
+        self.formulas.has_maps |= MAP.matches(term.ty()).is_some();
         let node = self.theories.egraph.add(symbol, args);
         self.matcher.add_node(self.signature.sort(term.ty()));
         self.formulas.nodes.insert(term.clone(), node);

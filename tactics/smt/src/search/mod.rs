@@ -42,6 +42,9 @@ pub enum Progress {
 
 /// Conflicts between restarts, in units of the Luby sequence.
 const RESTART_UNIT: u32 = 100;
+/// With no instances to make again restarts are cheap, so every other phase has them more often.
+const RAPID_RESTART_UNIT: u32 = 8;
+const RESTART_PHASE: u32 = 2000;
 
 pub struct Search<'a> {
     pub sat: Sat,
@@ -103,7 +106,7 @@ impl<'a> Search<'a> {
             search.sat.revisit(clause);
             clauses.push(clause);
         }
-        search.relevancy.enabled = search.formulas.has_quantifier;
+        search.relevancy.enabled = search.formulas.has_quantifier || search.formulas.has_maps;
         for (place, clause) in clauses.into_iter().enumerate() {
             search.hold(clause, if place == 0 { 0 } else { strategy.background })?;
             search.settle()?;
@@ -179,7 +182,9 @@ impl<'a> Search<'a> {
     fn decide(&mut self) -> bool {
         if self.sat.conflicts >= self.next_restart && self.sat.level() > 0 {
             self.restarts += 1;
-            self.next_restart = self.sat.conflicts + RESTART_UNIT * luby(self.restarts + 1);
+            let is_rapid = !self.relevancy.enabled && self.sat.conflicts / RESTART_PHASE % 2 == 1;
+            let unit = if is_rapid { RAPID_RESTART_UNIT } else { RESTART_UNIT };
+            self.next_restart = self.sat.conflicts + unit * luby(self.restarts + 1);
             self.backtrack(0);
             self.dilemmas.due = true;
             return true;

@@ -46,7 +46,7 @@ enum Task {
 
 #[derive(Default)]
 pub struct Relevancy {
-    /// Without quantifiers it pays to decide every active variable, and to keep no demands.
+    /// Without quantifiers and maps it pays to decide every active variable, and to keep no demands.
     pub enabled: bool,
     states: Vec<State>,
     demands: Vec<Demand>,
@@ -218,6 +218,9 @@ impl Search<'_> {
         }
         if !self.relevancy.enabled {
             self.relevancy.tasks.push_back((Task::Node(node), 0));
+            if let Some(lit) = self.formulas.subterm(node).lit {
+                self.activate(lit)?;
+            }
         }
         Ok(())
     }
