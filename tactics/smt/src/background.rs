@@ -1,4 +1,4 @@
-//! The facts that `smt` uses without being told: those of datatypes and of choice.
+//! The facts that `smt` uses without being told: those of datatypes and of `exists!`.
 
 use holm_data::Datatype;
 use holm_logic::number::Number;
@@ -6,9 +6,9 @@ use holm_logic::prelude::*;
 
 use crate::monomorph::{Schema, Vocabulary};
 
-/// Constants of logic that the prover knows only through a fact.
-const EXPLAINED: [(&str, &str); 2] =
-    [("select", "select_intro"), ("exists_unique", "exists_unique")];
+constants! {
+    EXISTS_UNIQUE = "exists_unique";
+}
 
 fn schema(fact: &Fact) -> Result<Schema> {
     Ok(Schema { theorem: fact.closed()?, rigid: Vec::new() })
@@ -21,10 +21,13 @@ fn names(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
 /// What holds of the constants and the types of a vocabulary.
 pub fn background(env: &Env, vocabulary: &mut Vocabulary) -> Result<Vec<Thm>> {
     let (mut facts, mut schemas) = (Vec::new(), Vec::new());
-    for (constant, fact) in EXPLAINED {
-        if names(vocabulary).any(|name| name == constant) {
-            schemas.push(schema(&library::fact(fact)?)?);
-        }
+    if vocabulary
+        .constants
+        .iter()
+        .filter_map(Term::as_const)
+        .any(|constant| EXISTS_UNIQUE.is(constant))
+    {
+        schemas.push(schema(&library::fact("exists_unique")?)?);
     }
     for ty in &vocabulary.types {
         let (Some(datatype), Some((operator, _))) = (Datatype::of(env, ty), ty.as_app()) else {

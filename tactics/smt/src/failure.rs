@@ -9,9 +9,13 @@ use crate::{GaveUp, Reason};
 const LISTED: usize = 8;
 const LISTED_QUANTIFIERS: usize = 3;
 
+fn constants(term: &Term) -> impl Iterator<Item = &Const> {
+    term.subterms().filter_map(Term::as_const)
+}
+
 /// Whether a term speaks only of what users know: no constant has a name like `list._tag`.
 fn is_public(term: &Term) -> bool {
-    !term.subterms().filter_map(Term::as_const).any(|constant| constant.name().contains("._"))
+    !constants(term).any(|constant| constant.name().contains("._"))
 }
 
 /// Gives witnesses the names of their binders, as far as those are free.
@@ -50,14 +54,17 @@ pub fn explain(name: &str, goal: &Goal, gave_up: &GaveUp, steps: u64) -> Result<
     }
     let (mut error, mut case) = (error!("`{name}` found no proof"), Vec::new());
     let mut others = Vec::new();
-    for (term, value) in gave_up.values.iter().filter(|(term, _)| is_public(term)).take(LISTED) {
+    let terms = goal.terms();
+    let own: Set<&Const> = terms.iter().flat_map(constants).collect();
+    let is_own = |term: &Term| constants(term).all(|constant| own.contains(constant));
+    for (term, value) in gave_up.values.iter().filter(|(term, _)| is_own(term)).take(LISTED) {
         match value.parse().ok().and_then(|value| number::numeral(term.ty(), &value).ok()) {
             Some(numeral) => case.push(term.equals(&numeral)?),
             None => others.push((term, value)),
         }
     }
     let atoms =
-        gave_up.assignment.iter().filter(|(atom, _)| !holm_arith::is_atom(atom) && is_public(atom));
+        gave_up.assignment.iter().filter(|(atom, _)| !holm_arith::is_atom(atom) && is_own(atom));
     for (atom, value) in atoms.take(LISTED) {
         case.push(if *value { atom.clone() } else { atom.not()? });
     }

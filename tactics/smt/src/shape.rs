@@ -117,6 +117,12 @@ pub fn is_linear(term: &Term) -> bool {
         }
 }
 
+/// The predicate of `select x, p`.
+pub fn chosen_by(term: &Term) -> Option<&Term> {
+    let (constant, [predicate]) = term.as_call()?;
+    (*constant == Const::select()).then_some(predicate)
+}
+
 pub fn is_numeral(term: &Term) -> bool {
     number::as_numeral(term).is_some()
 }

@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use holm_logic::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::solving::turning_points;
 use crate::shape::{Args, PAIR, Prefix, Shape, fill, is_linear, shape, spine, variable_for};
 
 /// How far to go beyond the triggers that are given, or most natural.
@@ -57,6 +58,7 @@ impl Content {
     }
 }
 
+#[derive(Clone)]
 struct Candidate {
     term: Term,
     /// Whether it was met in the premise of an implication.
@@ -81,6 +83,8 @@ pub struct Survey<'a> {
     candidates: Vec<Candidate>,
     equations: Vec<Candidate>,
     ground: Vec<Term>,
+    /// The comparisons of numbers that hold one variable and no inner one.
+    comparisons: Vec<Candidate>,
     in_premise: bool,
 }
 
@@ -96,6 +100,7 @@ impl<'a> Survey<'a> {
             candidates: Vec::new(),
             equations: Vec::new(),
             ground: Vec::new(),
+            comparisons: Vec::new(),
             in_premise: false,
         }
     }
@@ -113,6 +118,21 @@ impl<'a> Survey<'a> {
     /// The largest subterms without variables, other than formulas, of those that were surveyed.
     pub fn ground_terms(&self) -> &[Term] {
         &self.ground
+    }
+
+    /// Whether the body compares a variable, and applies no function to one.
+    pub fn is_arithmetical(&self) -> bool {
+        self.candidates.is_empty() && !self.comparisons.is_empty()
+    }
+
+    /// The values at which the body's comparisons turn.
+    pub fn turning_points(&self) -> Result<Vec<Term>> {
+        let mut points = Vec::new();
+        for Candidate { term, content, .. } in &self.comparisons {
+            let variable = &self.variables[content.variables.trailing_zeros() as usize];
+            points.extend(turning_points(term, variable)?);
+        }
+        Ok(points)
     }
 
     /// Whether a variable of an inner quantifier occurs in a term.
@@ -176,6 +196,9 @@ impl<'a> Survey<'a> {
         }
         self.ground.extend(ground.into_iter().cloned());
         let candidate = Candidate { term: term.clone(), in_premise: self.in_premise, content };
+        if holm_arith::is_atom(term) && content.variables.is_power_of_two() && !content.inner {
+            self.comparisons.push(candidate.clone());
+        }
         let usable = !content.logic && content.variables != 0;
         match shape(term) {
             Shape::Other if is_linear(term) => content.arithmetic = true,

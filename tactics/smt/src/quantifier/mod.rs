@@ -7,6 +7,7 @@ mod inference;
 mod matcher;
 mod matching;
 mod pattern;
+mod solving;
 
 pub use agenda::COSTS;
 pub use body::{Body, Forecast, Operation};
@@ -14,3 +15,4 @@ pub use inference::{Choice, Reach, Survey};
 pub use matcher::Matcher;
 pub use matching::UNBOUND;
 pub use pattern::{Part, Pattern, Trigger};
+pub use solving::{inhabitant, solve};

@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 use super::Search;
 use crate::egraph::{EQUALS, LEAF, NodeId, Symbol};
 use crate::sat::{ClauseId, Lit, Var};
-use crate::shape::{CONSTANT_MAP, MAP, SET, Shape, conjuncts, core, is_numeral, operands, shape};
+use crate::shape::{
+    CONSTANT_MAP, MAP, SET, Shape, chosen_by, conjuncts, core, is_numeral, operands, shape,
+};
 use crate::trace::Step;
 
 /// What a variable's formula says.
@@ -53,7 +55,7 @@ pub enum Role {
     Plain,
     /// Arithmetic looks inside it.
     Arithmetic,
-    /// A lemma says what it is: a conditional, a `let`, a redex or an abstraction.
+    /// A lemma says what it is: a conditional, a `let`, a redex, an abstraction or a choice.
     Defined,
     /// An updated or constant map.
     Map,
@@ -264,6 +266,7 @@ impl Search<'_> {
             }
             _ if is_numeral(term) => return self.add_node(term, LEAF, &[], Role::Arithmetic),
             (Shape::Redex { .. }, _) => Role::Defined,
+            _ if self.signature.is_higher_order() && chosen_by(term).is_some() => Role::Defined,
             _ if holm_arith::is_interpreted(term) => Role::Arithmetic,
             _ if SET.matches::<3>(term).is_some() || CONSTANT_MAP.matches::<1>(term).is_some() => {
                 Role::Map

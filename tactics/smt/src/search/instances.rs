@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Search;
-use super::triggers::{inhabitant, placeholders};
+use super::triggers::placeholders;
 use crate::egraph::{NodeId, Symbol};
-use crate::quantifier::{Body, COSTS, Forecast, Pattern, UNBOUND};
+use crate::quantifier::{Body, COSTS, Forecast, Pattern, UNBOUND, inhabitant};
 use crate::sat::{ClauseId, Lit};
 use crate::shape::Prefix;
 use crate::trace::Step;
@@ -144,11 +144,10 @@ impl Search<'_> {
         let number = self.instances.quantifiers.len() as u32;
         let formula = self.formulas.get(lit.var()).term.clone();
         let origin = self.instances.origins.get(&lit).copied().unwrap_or(Origin::Problem);
-        let of_theory = origin != Origin::Problem;
         let (first, mut anchors) = (self.matcher.trigger_count(), Vec::new());
         let mut offered = Vec::new();
-        if of_theory || self.options.quantifiers {
-            let (triggers, terms) = self.triggers(&formula, number, of_theory)?;
+        if origin != Origin::Problem || self.options.quantifiers {
+            let (triggers, terms) = self.triggers(&formula, number, origin)?;
             offered = terms.iter().map(|term| self.node(term)).collect::<Result<_>>()?;
             for trigger in triggers {
                 for part in &trigger.parts {

@@ -1,4 +1,4 @@
-//! What is known of conditionals, abstractions and maps, added as they become relevant.
+//! What is known of conditionals, abstractions, choices and maps, added as they become relevant.
 
 use holm_logic::prelude::*;
 use smallvec::{SmallVec, smallvec};
@@ -10,7 +10,7 @@ use super::{Meaning, Search};
 use crate::egraph::NodeId;
 use crate::replay::LET_VALUE;
 use crate::sat::{ClauseId, Lit};
-use crate::shape::{MAP, Shape, is_extensional, operands, shape};
+use crate::shape::{MAP, Shape, chosen_by, is_extensional, operands, shape};
 use crate::trace::Step;
 
 lemmas! {
@@ -74,7 +74,18 @@ impl Search<'_> {
                 return Ok(smallvec![clause]);
             }
             (_, Kind::Abs(..)) => return Ok(SmallVec::new()),
-            _ => Thm::beta(term)?,
+            _ => match chosen_by(term) {
+                Some(predicate) => {
+                    let x = fresh_var("x", term.ty(), &[predicate]);
+                    let claim =
+                        connective::exists(std::slice::from_ref(&x), &predicate.beta_apply(&x)?)?;
+                    Thm::assume(&claim)?
+                        .chosen()?
+                        .fit(&predicate.beta_apply(term)?)?
+                        .discharge(&claim)?
+                }
+                None => Thm::beta(term)?,
+            },
         };
         Ok(smallvec![self.lemma(theorem)?.0])
     }

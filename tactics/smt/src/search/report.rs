@@ -21,19 +21,27 @@ impl Search<'_> {
         let mut instances: Vec<_> = used.map(|q| (formula(q.lit.var()), q.instances)).collect();
         instances.sort_by_key(|&(_, count)| Reverse(count));
         let (assignment, values) = match reason {
-            Reason::Saturated => (self.assignment(), self.numbers()?),
+            Reason::Saturated => (self.atoms(self.strategy.background), self.numbers()?),
             Reason::Budget => Default::default(),
         };
         Ok(GaveUp { reason, steps, instances, assignment, values })
     }
 
+    /// The relevant atoms, with their truth values.
     pub(super) fn assignment(&self) -> Vec<(Term, bool)> {
+        self.atoms(u32::MAX)
+    }
+
+    /// The relevant atoms up to a generation. The earliest are those that the user wrote.
+    fn atoms(&self, generation: u32) -> Vec<(Term, bool)> {
+        let is_early = |node| self.matcher.index.generation(node) <= generation;
         let relevant = |&&lit: &&_| !self.relevancy.enabled || self.relevancy.is_relevant(lit);
         let atoms = self.sat.trail().iter().filter(relevant).filter_map(|lit| {
             let formula = self.formulas.get(lit.var());
             let is_atom = match formula.meaning {
-                Meaning::Predicate(node) => node > FALSE,
-                Meaning::Equation { .. } | Meaning::Comparison(_) => true,
+                Meaning::Predicate(node) => node > FALSE && is_early(node),
+                Meaning::Equation { node, .. } => is_early(node),
+                Meaning::Comparison(sides) => sides.into_iter().all(is_early),
                 _ => false,
             };
             is_atom.then(|| (formula.term.clone(), lit.is_positive()))
@@ -46,7 +54,8 @@ impl Search<'_> {
         let (mut terms, mut ids) = (Vec::new(), Vec::new());
         for &node in self.matcher.index.nodes() {
             let subterm = self.formulas.subterm(node);
-            if subterm.is_numeric && subterm.role == Role::Plain {
+            let is_early = self.matcher.index.generation(node) <= self.strategy.background;
+            if subterm.is_numeric && subterm.role == Role::Plain && is_early {
                 ids.push(self.theories.arithmetic.add_term(&subterm.term)?);
                 terms.push(subterm.term.clone());
             }

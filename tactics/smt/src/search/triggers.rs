@@ -1,12 +1,14 @@
 //! Compiling a quantifier's triggers and body for the e-graph.
 
-use holm_logic::number::{Number, Op, as_operation};
 use holm_logic::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Search;
+use super::instances::Origin;
 use crate::egraph::{EQUALS, LEAF, Symbol};
-use crate::quantifier::{Body, Choice, Operation, Part, Pattern, Reach, Survey, Trigger};
+use crate::quantifier::{
+    Body, Choice, Operation, Part, Pattern, Reach, Survey, Trigger, inhabitant, solve,
+};
 use crate::shape::{Args, Prefix, Shape, fill, is_linear, is_numeral, shape};
 
 /// What inferred triggers cost more than those that are given.
@@ -51,40 +53,13 @@ fn occurring(body: &Term, variables: &[Term]) -> Vec<Term> {
         .collect()
 }
 
-/// Some term of a type.
-pub fn inhabitant(ty: &Type) -> Result<Term> {
-    match Number::of(ty) {
-        Some(number) => number.numeral(&0.into()),
-        None => Ok(Term::var("any\\", ty)),
-    }
-}
-
-/// The value of `variable` that makes `sum` equal to `target`, if it is added or subtracted once.
-fn solve(sum: &Term, variable: &Term, target: Term) -> Result<Option<Term>> {
-    if sum == variable {
-        return Ok(Some(target));
-    }
-    if let Some((number, Op::Neg, [a])) = as_operation(sum) {
-        return solve(a, variable, number.op(Op::Neg).call(&[target])?);
-    }
-    let Some((number, operator, [a, b])) = as_operation(sum) else { return Ok(None) };
-    let (add, sub) = (number.op(Op::Add), number.op(Op::Sub));
-    match (operator, a.has_free(variable), b.has_free(variable)) {
-        (Op::Add, true, false) => solve(a, variable, sub.call(&[&target, b])?),
-        (Op::Add, false, true) => solve(b, variable, sub.call(&[&target, a])?),
-        (Op::Sub, true, false) => solve(a, variable, add.call(&[&target, b])?),
-        (Op::Sub, false, true) => solve(b, variable, sub.call(&[a, &target])?),
-        _ => Ok(None),
-    }
-}
-
 impl Search<'_> {
     /// The triggers of quantifier number `owner`, and the terms to make relevant along with it.
     pub(super) fn triggers(
         &mut self,
         formula: &Term,
         owner: u32,
-        of_theory: bool,
+        origin: Origin,
     ) -> Result<(Vec<Trigger>, Vec<Term>)> {
         let prefix = Prefix::of(formula);
         let (patterns, body) = prefix.triggers();
@@ -94,7 +69,10 @@ impl Search<'_> {
             return Ok((Vec::new(), Vec::new()));
         }
         let mut survey = Survey::new(&used, self.signature.is_higher_order());
-        let reach = if of_theory { Reach::Natural } else { self.strategy.reach };
+        let reach = match (origin, self.strategy.reach) {
+            (Origin::Problem, reach) | (Origin::Abstraction, reach @ Reach::Enumerating) => reach,
+            _ => Reach::Natural,
+        };
         let mut choices = Vec::new();
         for pattern in patterns {
             choices.extend(survey.given(&pattern.instantiate(&variables)?, reach)?);
@@ -106,12 +84,15 @@ impl Search<'_> {
             let choices = survey.infer(&body.instantiate(&variables)?, reach)?;
             triggers.extend(self.compile_all(choices, &mut survey, &variables, extra)?);
         }
-        let limit = if of_theory { u32::MAX } else { self.strategy.match_limit };
+        let limit = if origin == Origin::Maps { u32::MAX } else { self.strategy.match_limit };
         triggers.iter_mut().for_each(|trigger| (trigger.owner, trigger.limit) = (owner, limit));
         triggers.sort_by_key(|trigger| trigger.weight);
         let mut offered = Vec::new();
         if reach > Reach::Natural {
             offered.extend_from_slice(survey.ground_terms());
+        }
+        if reach == Reach::Enumerating || survey.is_arithmetical() {
+            offered.extend(survey.turning_points()?);
         }
         if reach == Reach::Enumerating {
             offered.extend(
