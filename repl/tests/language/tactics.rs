@@ -43,6 +43,20 @@ fn egg_proves_its_cases() {
 }
 
 #[test]
+fn smt_proves_its_cases() {
+    expect(Desk::new().check(include_str!("tactics/smt.holm")), 0, &[]);
+}
+
+#[test]
+fn smt_and_arith_say_what_stopped_them() {
+    let source = "theorem a (m : int) : 3 < m -> forall k, k = m + 1 -> 5 < k by arith
+        theorem b (f : int -> int) (p : int -> bool) :
+          (forall x, trigger (p x) (p x -> p (f x))) -> p 0 -> p 1 by smt (steps := 100000)";
+    let told = ["k = 5", "m = 4", "in 100000 steps", "instances of", "(steps := 400000)"];
+    expect(Desk::new().check(source), 1, &told);
+}
+
+#[test]
 fn a_term_shared_two_to_the_sixtieth_times_is_simplified_once() {
     let tower = |base: &str| {
         format!("(let b := {base} in {}b)", "let b := if p b then f b b else b in ".repeat(60))

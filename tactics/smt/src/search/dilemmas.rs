@@ -3,7 +3,7 @@
 //! Learned clauses speak only of the atoms at hand, so without new equations a chain of `n`
 //! two-way joins costs `2^n` conflicts.
 
-use holm_logic::{Map, Result};
+use holm_logic::{Map, Result, interrupt};
 
 use super::Search;
 use crate::egraph::NodeId;
@@ -32,6 +32,7 @@ impl Search<'_> {
             && self.sat.conflict.is_none()
             && self.dilemmas.wasted < BASE_ALLOWANCE + self.steps() / ALLOWANCE_SHARE
         {
+            interrupt::check()?;
             self.dilemmas.next = (self.dilemmas.next + 1) % self.sat.trail().len();
             let (before, cases) = (self.steps(), self.cases(self.sat.trail()[self.dilemmas.next]));
             fruitless += 1;

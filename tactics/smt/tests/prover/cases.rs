@@ -101,6 +101,27 @@ fn a_chain_of_joins_is_not_enumerated() {
 }
 
 #[test]
+fn formulas_that_are_small_only_as_graphs() {
+    let tower = |first: &str, step: &str, claim: &str| {
+        format!(
+            "(let ((t {first})) {}{claim}{})",
+            format!("(let ((t {step})) ").repeat(80),
+            ")".repeat(80)
+        )
+    };
+    let (left, right) = (tower("a", "(g t t)", "t"), tower("b", "(g t t)", "t"));
+    let everywhere = format!("(forall ((u U)) {})", tower("u", "(g t t)", "(=> (P u) (R u t))"));
+    proves(&[
+        (&["(= a b)"], &format!("(= {left} {right})")),
+        (&["p"], &tower("p", "(and t (or q t))", "t")),
+        (&[&tower("p", "(and t t)", "t")], "p"),
+        (&["(< 0 i)"], &tower("i", "(+ t t)", "(< 0 t)")),
+        (&["(< 0 i)"], &tower("i", "(ite (< t j) t t)", "(< 0 t)")),
+        (&[&everywhere, "(P a)"], &format!("(R a {left})")),
+    ]);
+}
+
+#[test]
 fn the_hypotheses_are_those_needed() {
     let commands = "(assert (P c)) (assert (< i 0)) (assert (= x y)) (assert (< 0 i))";
     let Outcome::Refuted(theorem) = solve(commands, &Options::default()) else { panic!() };
