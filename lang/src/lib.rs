@@ -5,6 +5,7 @@ pub mod diagnostic;
 pub mod document;
 pub mod elaborate;
 mod implicit;
+pub mod inspect;
 pub mod names;
 pub mod notation;
 pub mod print;

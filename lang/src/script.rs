@@ -4,10 +4,13 @@ mod argument;
 mod calc;
 mod fact;
 mod structured;
+mod trace;
 
 use holm_goal::{Context, Goal, Progress, ProofState};
 use holm_logic::prelude::*;
 use holm_syntax::ast::{self, Span, TacticKind};
+
+pub use trace::{Moment, trace};
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::print::Printer;
@@ -86,6 +89,12 @@ impl Interpreter<'_> {
     }
 
     fn step(&self, state: &ProofState, step: &ast::Tactic) -> Outcome<ProofState> {
+        let outcome = self.execute(state, step);
+        trace::note(self.context, step.span, state, outcome.as_ref().ok());
+        outcome
+    }
+
+    fn execute(&self, state: &ProofState, step: &ast::Tactic) -> Outcome<ProofState> {
         crate::stack::check().map_err(|error| Failure::new(error, step.span, None))?;
         match &step.kind {
             TacticKind::Sequence(steps) => return self.sequence(state, steps),

@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Print `∀` for `forall`, and so on
     #[arg(long)]
     unicode: bool,
+    /// Serve a program: read one JSON request a line, and print one answer a line
+    #[arg(long, conflicts_with = "unicode")]
+    json: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -50,6 +53,9 @@ enum Line {
 
 /// Runs a session until its input ends.
 pub fn run(arguments: Arguments) -> ExitCode {
+    if arguments.json {
+        return crate::json::run(arguments.file, arguments.limits);
+    }
     let worker = std::thread::Builder::new().stack_size(crate::batch::watch::STACK_SIZE);
     match worker.spawn(move || serve(&arguments)).map(|worker| worker.join()) {
         Ok(Ok(Ok(status))) => ExitCode::from(status),

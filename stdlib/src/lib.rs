@@ -14,7 +14,10 @@ pub const EXTENSION: &str = "cert";
 /// The environment variable that names a folder of archives to use in place of the embedded ones.
 const FOLDER_VARIABLE: &str = "HOLM_LIBRARY";
 
-static EMBEDDED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/archives.rs"));
+static EMBEDDED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/certificates.rs"));
+
+/// The source of each theory, by the name of its file: `Nat` for `Std.Nat`.
+pub static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/theories.rs"));
 
 /// Archives by the names of their theories.
 #[derive(Clone, Default)]

@@ -1,7 +1,7 @@
 //! Goals, facts and errors as text.
 
 use holm_goal::Goal;
-use holm_logic::{Error, Fact, Piece, Term};
+use holm_logic::{Entry, Error, Fact, Item, Piece, Term};
 
 use super::Printer;
 
@@ -51,6 +51,30 @@ impl Printer<'_> {
     /// A fact, as it was stated.
     pub fn fact(&self, name: &str, fact: &Fact) -> String {
         self.statement(name, fact.parameters(), fact.claim())
+    }
+
+    /// What a name stands for: a constant's type, a type's constructors, or a fact's statement.
+    pub fn entry(&self, entry: &Entry) -> holm_logic::Result<String> {
+        let name = entry.name();
+        Ok(match entry.item()? {
+            Item::Constant(constant) => format!("{name} : {}", self.ty(constant.ty())),
+            Item::Type(operator) => {
+                let constructors = crate::names::constructors(self.env, operator).into_iter();
+                let lines =
+                    constructors.map(|c| format!("\n  | {} : {}", c.name(), self.ty(c.ty())));
+                format!("type {}{}", self.ty(&operator.ty()), lines.collect::<String>())
+            }
+            Item::Abbreviation(parameters, ty) => {
+                let head = parameters
+                    .iter()
+                    .fold(name.to_string(), |head, p| format!("{head} {}", self.ty(p)));
+                format!("type {head} = {}", self.ty(ty))
+            }
+            Item::Fact(fact) => {
+                let mark = if self.env.tag_of(entry, "simp").is_some() { "@[simp] " } else { "" };
+                self.fact(&format!("{mark}theorem {name}"), fact)
+            }
+        })
     }
 
     /// The message of an error, without its notes.

@@ -60,12 +60,15 @@ pub fn run(Arguments { paths, fresh, axioms, watch, options }: Arguments) -> Exi
     if watch { watch::repeat(&paths, &checker, check) } else { check() }
 }
 
-/// The proofs that this very holm found before, with these solvers.
-pub fn cache(settings: &Settings, is_fresh: bool) -> Store {
+/// Where holm keeps what it can make again.
+pub fn cache_folder() -> Option<PathBuf> {
     let base =
         std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|base| base.is_absolute());
-    let folder =
-        base.or_else(|| Some(std::env::home_dir()?.join(".cache"))).map(|base| base.join("holm"));
+    Some(base.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("holm"))
+}
+
+/// The proofs that this very holm found before, with these solvers.
+pub fn cache(settings: &Settings, is_fresh: bool) -> Store {
     let program = std::env::current_exe().and_then(std::fs::metadata).ok();
     let mut build = Digester::default();
     build.bytes(format!("{:?}", program.as_ref().map(|file| (file.len(), file.modified()))));
@@ -76,5 +79,9 @@ pub fn cache(settings: &Settings, is_fresh: bool) -> Store {
     {
         build.bytes(header.source_hash);
     }
-    Store::new(folder.filter(|_| program.is_some()), Purpose::Cache(build.finish()), is_fresh)
+    Store::new(
+        cache_folder().filter(|_| program.is_some()),
+        Purpose::Cache(build.finish()),
+        is_fresh,
+    )
 }

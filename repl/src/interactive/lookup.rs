@@ -3,7 +3,7 @@
 use holm_lang::diagnostic::{Diagnostic, Result};
 use holm_lang::document::Verdict;
 use holm_lang::{elaborate, names, search};
-use holm_logic::{Entry, Item, Space, Term};
+use holm_logic::{Entry, Space, Term};
 use holm_syntax::ast::Span;
 
 use super::session::{Session, refusal};
@@ -62,38 +62,9 @@ impl Session {
             let source = group[0].source();
             source.doc.iter().for_each(|doc| say(Style::Faint.paint(&format!("/-- {doc} -/"))));
             for entry in group {
-                let name = entry.name();
-                say(
-                    match entry
-                        .item()
-                        .map_err(|error| Diagnostic::from_logic(Span::default(), &error, env))?
-                    {
-                        Item::Constant(constant) => {
-                            format!("{name} : {}", printer.ty(constant.ty()))
-                        }
-                        Item::Type(operator) => {
-                            let constructors = names::constructors(env, operator).into_iter();
-                            let lines = constructors
-                                .map(|c| format!("\n  | {} : {}", c.name(), printer.ty(c.ty())));
-                            format!(
-                                "type {}{}",
-                                printer.ty(&operator.ty()),
-                                lines.collect::<String>()
-                            )
-                        }
-                        Item::Abbreviation(parameters, ty) => {
-                            let head = parameters.iter().fold(name.to_string(), |head, p| {
-                                format!("{head} {}", printer.ty(p))
-                            });
-                            format!("type {head} = {}", printer.ty(ty))
-                        }
-                        Item::Fact(fact) => {
-                            let mark =
-                                if env.tag_of(entry, "simp").is_some() { "@[simp] " } else { "" };
-                            printer.fact(&format!("{mark}theorem {name}"), fact)
-                        }
-                    },
-                );
+                say(printer
+                    .entry(entry)
+                    .map_err(|error| Diagnostic::from_logic(Span::default(), &error, env))?);
             }
             say(Style::Faint.paint(&match (
                 group[0].module().strip_prefix(holm_logic::library::PREFIX),

@@ -30,13 +30,18 @@ impl Theory {
     pub fn read(path: &Path) -> Result<Self, String> {
         let file = SourceFile::read(path)
             .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-        let name = format!("{}{}", library::PREFIX, path.file_stem().unwrap_or_default().display());
+        Ok(Self::new(file))
+    }
+
+    pub fn new(file: SourceFile) -> Self {
+        let name =
+            format!("{}{}", library::PREFIX, file.path().file_stem().unwrap_or_default().display());
         let declarations = holm_syntax::parse(file.text());
         let imports = declarations.iter().filter_map(|declaration| match &declaration.kind {
             DeclarationKind::Import(name) => Some(name.text.clone()),
             _ => None,
         });
-        Ok(Self { name, imports: imports.collect(), file, declarations })
+        Self { name, imports: imports.collect(), file, declarations }
     }
 
     /// A hash of the source and of all that it imports, whose archives are on `shelf`.
@@ -51,11 +56,21 @@ impl Theory {
         hasher.finalize().into()
     }
 
-    /// Checks the theory against its imports alone. That takes a thread of its own, since a
-    /// thread's library only grows.
-    pub fn check(&self, shelf: &Shelf, timeout: Option<Duration>) -> Result<Checked, String> {
-        let work =
-            || self.check_here(shelf, timeout).map_err(|error| format!("{}: {error}", self.name));
+    /// Gives `work` an empty document that sees this theory's imports alone. That takes a thread
+    /// of its own, since a thread's library only grows.
+    pub fn within<T: Send>(
+        &self,
+        shelf: &Shelf,
+        timeout: Option<Duration>,
+        work: impl FnOnce(Document) -> holm_logic::Result<T> + Send,
+    ) -> Result<T, String> {
+        let work = || {
+            let settings =
+                Settings { registry: holm_tactics::registry(), timeout, ..Settings::default() };
+            let installed = shelf.install(self.imports.iter().map(String::as_str));
+            let done = installed.and_then(|()| work(Document::theory(&self.name, settings)));
+            done.map_err(|error| format!("{}: {error}", self.name))
+        };
         std::thread::scope(|scope| {
             let builder = std::thread::Builder::new().stack_size(crate::batch::watch::STACK_SIZE);
             let thread = builder
@@ -65,12 +80,13 @@ impl Theory {
         })
     }
 
-    fn check_here(&self, shelf: &Shelf, timeout: Option<Duration>) -> holm_logic::Result<Checked> {
+    /// Checks the theory against its imports alone.
+    pub fn check(&self, shelf: &Shelf, timeout: Option<Duration>) -> Result<Checked, String> {
+        self.within(shelf, timeout, |document| self.check_in(document, shelf))
+    }
+
+    fn check_in(&self, mut document: Document, shelf: &Shelf) -> holm_logic::Result<Checked> {
         kernel::record_proofs(true);
-        shelf.install(self.imports.iter().map(String::as_str))?;
-        let settings =
-            Settings { registry: holm_tactics::registry(), timeout, ..Settings::default() };
-        let mut document = Document::theory(&self.name, settings);
         let start = document.env().length();
         let run = |declaration| {
             let started = std::time::Instant::now();
