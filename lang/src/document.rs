@@ -1,4 +1,33 @@
 //! The document engine, which checks declarations one after another for the REPL and for batches.
+//!
+//! # Adding a tactic
+//!
+//! A tactic gives new goals, and a way to turn their theorems into that of the old goal. It cannot
+//! make a false theorem, so it needs no review. This one swaps the sides of a disjunction.
+//!
+//! ```
+//! use holm_goal::{Call, Context, Goal, Progress, Settings, Tactic};
+//! use holm_lang::document::{Document, Importer, SourceFile, When};
+//! use holm_logic::prelude::*;
+//!
+//! fn swap(_: &Context, goal: &Goal, _: &Call) -> Result<Progress> {
+//!     let Some((p, q)) = goal.target.as_or() else { fail!("{} is no disjunction", goal.target) };
+//!     let (given_q, given_p) = (Thm::assume(q)?.or_right(p)?, Thm::assume(p)?.or_left(q)?);
+//!     let swapped = goal.with_target(q.or(p)?);
+//!     Ok(Progress::one(swapped, move |theorem| theorem.or_cases(&given_q, &given_p)))
+//! }
+//!
+//! let example = r"theorem t (p : bool) : ~p \/ p by { swap; exact excluded_middle p }";
+//! let tactic = Tactic { name: "swap", syntax: "swap", help: "Swaps sides.", example, run: swap };
+//! let registry = holm_tactics::registry().with(&[tactic]);
+//!
+//! holm_stdlib::load()?;
+//! let importer = Importer::new(Settings { registry, ..Settings::default() });
+//! let file = SourceFile::new("example.holm", example.into());
+//! let reports = Document::new(file.path(), &importer).run_file(&file, When::Now);
+//! assert!(reports[0].verdict.is_proved());
+//! # Ok::<(), Error>(())
+//! ```
 
 mod attribute;
 mod import;

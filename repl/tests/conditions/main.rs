@@ -6,6 +6,7 @@ mod articles;
 mod batches;
 mod certificates;
 mod checking;
+mod clients;
 mod differential;
 mod meaning;
 mod protocol;
