@@ -8,6 +8,8 @@ use crate::{GaveUp, Options, Outcome, Reason};
 /// The share of the budget for a problem of which the circuit leaves something out. It is small, as
 /// nothing else is heard meanwhile, and the search gives hard branches to the SAT solver again.
 const MIXED_SHARE: u64 = 8;
+/// The most that this share may be, for a budget may be unlimited.
+const MIXED_STEPS: u64 = 6_000_000;
 
 /// The answer, if the circuit settles the problem or has taken all that the problem may get.
 pub fn attempt(assertions: &[Term], options: &Options) -> Result<Option<Outcome>> {
@@ -20,7 +22,8 @@ pub fn attempt(assertions: &[Term], options: &Options) -> Result<Option<Outcome>
         return Ok(None);
     }
     let is_whole = solver.unknowns().iter().all(|unknown| unknown.as_var().is_some());
-    let allowed = if is_whole { options.steps } else { options.steps / MIXED_SHARE };
+    let allowed =
+        if is_whole { options.steps } else { (options.steps / MIXED_SHARE).min(MIXED_STEPS) };
     let mut left = allowed;
     let (reason, values) = match solver.refute(&facts, &mut left)? {
         holm_bitvec::Outcome::Refuted(theorem) => return Ok(Some(Outcome::Refuted(theorem))),
