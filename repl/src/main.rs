@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod condition;
 mod doc;
+mod doctor;
 mod interactive;
 mod json;
 mod library;
@@ -49,6 +50,8 @@ enum Command {
     Lsp(lsp::Arguments),
     /// Write HTML pages for the library and for proof files
     Doc(doc::Arguments),
+    /// List the external solvers, and try each on a small goal
+    Doctor,
     /// Print a script that completes holm's commands in a shell
     Completions {
         #[arg(value_name = "SHELL")]
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
         Command::Import(arguments) => article::import::run(arguments),
         Command::Lsp(arguments) => lsp::run(arguments),
         Command::Doc(arguments) => doc::run(arguments),
+        Command::Doctor => doctor::run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "holm", &mut script);

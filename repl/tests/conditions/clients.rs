@@ -122,3 +122,31 @@ fn pages_link_names_show_goals_and_keep_users_text_as_text() {
     );
     assert!(page("index.html").contains("<path") && page("entries.js").contains("index-2.html#L2"));
 }
+
+#[test]
+fn the_doctor_tells_working_missing_and_broken_solvers_apart() {
+    let doctor = |z3: &str| run(crate::holm("doctor").env("HOLM_Z3", z3), "");
+    let (healthy, missing, broken) =
+        (run(&mut crate::holm("doctor"), ""), doctor("/no/z3"), doctor("/bin/true"));
+    assert!(healthy.lines().iter().all(|line| line.starts_with("works")), "{}", healthy.stdout);
+    assert!(missing.stdout.contains("missing  z3") && missing.stdout.contains("apt install z3"));
+    assert!(broken.stdout.contains("BROKEN   z3"), "{}", broken.stdout);
+    assert_eq!([healthy.code, missing.code, broken.code], [Some(0), Some(0), Some(1)]);
+}
+
+#[test]
+fn the_binary_works_alone_with_no_home_and_no_solver() {
+    let project = Project::new(&[]);
+    std::fs::hard_link(HOLM, project.path().join("holm"))
+        .or_else(|_| std::fs::copy(HOLM, project.path().join("holm")).map(drop))
+        .unwrap();
+    for (command, example) in [("prove", "search.smt2"), ("check", "basics.holm")] {
+        let mut holm = Command::new(project.path().join("holm"));
+        holm.env_clear().env("HOME", "/dev/null").current_dir(project.path());
+        assert_eq!(
+            run(holm.arg(command).arg(repository().join("examples").join(example)), "").code,
+            Some(0)
+        );
+    }
+    assert!(run(&mut crate::holm("completions bash"), "").stdout.contains("--timeout"));
+}

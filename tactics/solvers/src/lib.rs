@@ -11,6 +11,7 @@ mod process;
 mod race;
 mod solver;
 mod tactic;
+mod version;
 
 pub use race::{Verdict, refute};
 pub use solver::{Selection, Solver};
