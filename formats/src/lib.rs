@@ -6,5 +6,6 @@ mod error;
 pub mod opentheory;
 pub mod sexp;
 pub mod smtlib;
+pub mod why3;
 
 pub use error::{Error, Place, Result};

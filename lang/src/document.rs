@@ -42,7 +42,7 @@ use std::path::{Path, PathBuf};
 use holm_goal::{Context, Settings};
 use holm_logic::certificate::Digest;
 use holm_logic::env::Source;
-use holm_logic::{Env, interrupt, library};
+use holm_logic::{Env, Thm, interrupt, library};
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
 pub use import::{Importer, import_path};
@@ -70,6 +70,8 @@ pub struct Document {
     stored: Option<Stored>,
     /// When the theorem being checked is proved.
     when: When,
+    /// See [`Document::last_sequent`].
+    sequent: Option<Thm>,
 }
 
 /// When a theorem's proof is run or replayed.
@@ -106,12 +108,18 @@ impl Document {
             marks,
             stored: None,
             when: When::Now,
+            sequent: None,
         }
     }
 
     /// The names in scope.
     pub fn env(&self) -> &Env {
         &self.env
+    }
+
+    /// The latest theorem proved, with the section's assumptions that it used as its hypotheses.
+    pub fn last_sequent(&self) -> Option<&Thm> {
+        self.sequent.as_ref()
     }
 
     /// Where imports are looked for.

@@ -28,7 +28,7 @@ use style::{Style, say};
 /// The arguments of `holm repl`.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A file to open at its first failure or `sorry`
+    /// A proof file to open at its first failure or `sorry`, or a verification condition
     file: Option<PathBuf>,
     /// Print `∀` for `forall`, and so on
     #[arg(long)]
@@ -83,7 +83,9 @@ fn serve(arguments: &Arguments) -> io::Result<u8> {
         if terminal.is_some() && !path.exists() {
             say(format!("{} is a new file.", path.display()));
         } else {
-            let file = files::read(path).map_err(|error| io::Error::other(error.message))?;
+            let read = || files::read(path).map_err(|error| error.message);
+            let file =
+                crate::open::as_source(path).unwrap_or_else(read).map_err(io::Error::other)?;
             work(&mut session, |session| session.open(&file));
         }
     }

@@ -10,6 +10,7 @@ mod interactive;
 mod json;
 mod library;
 mod lsp;
+mod open;
 mod prove;
 mod render;
 mod solver;
@@ -38,6 +39,8 @@ enum Command {
     Check(check::Arguments),
     /// Prove each goal in SMT-LIB files
     Prove(prove::Arguments),
+    /// Write a verification condition as a `.holm` theorem, to prove interactively
+    Open(open::Arguments),
     /// Behave as an SMT-LIB solver, on a file or over a pipe
     Smt(solver::Arguments),
     /// Replay stored certificates against their sources, with no tactic and no solver
@@ -85,6 +88,7 @@ fn main() -> ExitCode {
         }
         Command::Library(arguments) => library::run(arguments),
         Command::Prove(arguments) => prove::run(arguments),
+        Command::Open(arguments) => open::run(arguments),
         Command::Smt(arguments) => solver::run(arguments),
         Command::RegisterWhy3(arguments) => solver::why3::run(arguments),
     }

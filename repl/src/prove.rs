@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use holm_formats::Error;
 use holm_formats::sexp::Reader;
@@ -9,6 +10,7 @@ use holm_formats::smtlib::{Request, Script};
 
 use crate::batch::{self, Batch, File, Outcome};
 use crate::condition::{Effort, Prover};
+use crate::open::{self, Folders, Proofs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,22 +21,30 @@ pub struct Arguments {
     options: batch::Options,
     #[command(flatten)]
     effort: Effort,
+    #[command(flatten)]
+    folders: Folders,
 }
 
 /// The files that a folder is searched for.
-pub const EXTENSIONS: &[&str] = &["smt2"];
+pub const EXTENSIONS: &[&str] = &["smt2", holm_formats::why3::EXTENSION];
 
-pub fn run(Arguments { paths, options, effort }: Arguments) -> ExitCode {
+pub fn run(Arguments { paths, options, effort, folders }: Arguments) -> ExitCode {
     let prover = Prover::new(&options, effort);
     let batch =
         Batch { paths: &paths, extensions: EXTENSIONS, options: &options, needs_goals: true };
-    batch::run(batch, move |file| prove_file(&prover, file))
+    let proofs = Arc::new(Proofs::new(folders, &options));
+    let shared = proofs.clone();
+    let status = batch::run(batch, move |file| prove_file(&prover, &shared, file));
+    if options.shard.is_whole() {
+        proofs.list_unused();
+    }
+    status
 }
 
 /// Gives the verdict on each goal of a file.
-pub fn prove_file(prover: &Prover, file: &mut File) {
-    match std::fs::read(file.path()) {
-        Ok(text) => prove_script(&text, prover, file),
+pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
+    match open::read_script(file.path()) {
+        Ok(text) => prove_script(&text, prover, proofs, file),
         Err(error) => file.report(Outcome {
             goal: INPUT.into(),
             ..Outcome::error(format!("cannot read: {error}"))
@@ -50,7 +60,7 @@ fn ill_formed(goal: &str, error: &Error) -> Outcome {
 }
 
 /// A fault is reported as the verdict on each goal that depends on it, or else by itself.
-fn prove_script(text: &[u8], prover: &Prover, file: &mut File) {
+fn prove_script(text: &[u8], prover: &Prover, proofs: &Proofs, file: &mut File) {
     let (mut reader, mut script) = (Reader::new(text), Script::default());
     let (mut goals, mut unreported) = (0, None::<Error>);
     let unreadable = loop {
@@ -77,7 +87,9 @@ fn prove_script(text: &[u8], prover: &Prover, file: &mut File) {
                     file.share();
                 }
                 file.attempt(goal, Some(query.place.line), || match script.problem(&query) {
-                    Ok(problem) => prover.decide(&problem).0,
+                    Ok(problem) => {
+                        proofs.decide((&mut script, text), &problem, || prover.decide(&problem)).0
+                    }
                     Err(error) => Outcome::unknown(error),
                 });
             }

@@ -111,7 +111,10 @@ impl Signature {
                     let small = by.iter().all(|(_, ty)| self.sorts.parts(ty).len() <= largest);
                     if small && template.done.len() < PER_AXIOM && template.done.insert(by.clone())
                     {
-                        hypotheses.push(self.instantiate(&template.axiom.formula, &by)?);
+                        let instance = self.instantiate(&template.axiom.formula, &by)?;
+                        let place = self.places.get(&template.axiom.formula).copied();
+                        self.places.extend(place.map(|place| (instance.clone(), place)));
+                        hypotheses.push(instance);
                     }
                 }
             }

@@ -25,6 +25,7 @@ mod bitvectors;
 mod datatypes;
 mod declarations;
 mod foreign;
+mod induction;
 mod instances;
 mod numbers;
 mod scoped;
@@ -37,6 +38,7 @@ mod theories;
 pub mod vocabulary;
 
 pub use datatypes::{Constructor, Datatype};
+pub use induction::Principle;
 pub use script::{Assumption, Problem, Query, Request, Script};
 
 use crate::{Place, Result};

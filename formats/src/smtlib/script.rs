@@ -21,7 +21,7 @@ const MAX_PAIRWISE: usize = 24;
 /// The state of an SMT-LIB script.
 #[derive(Default)]
 pub struct Script {
-    signature: Signature,
+    pub(super) signature: Signature,
     /// Each assertion, and its `:named` name.
     assertions: Vec<(Term, Option<Text>)>,
     polymorphic: Vec<Axiom>,
@@ -135,8 +135,11 @@ impl Script {
             ("assert", [formula]) => self.assert(formula)?,
             ("assert-not", [formula]) => {
                 let negation = self.negation(formula)?;
+                self.signature.places.insert(negation.clone(), formula.place);
                 self.assertions.push((negation, None));
             }
+            ("assert-inductive", [rules]) => self.signature.fixed_point(rules, true)?,
+            ("assert-coinductive", [rules]) => self.signature.fixed_point(rules, false)?,
             ("check-sat", assumptions) => return self.query(place, assumptions),
             ("check-sat-using", _) => return self.query(place, &[]),
             ("check-sat-assuming", [list]) => {
@@ -201,6 +204,7 @@ impl Script {
         let (formula, parameters) = self.signature.with_parameters(parameters, |terms| {
             Ok((terms.formula(body)?, terms.parameters.clone()))
         })?;
+        self.signature.places.insert(formula.clone(), source.place);
         if parameters.is_empty() {
             let attributes =
                 body.form().filter(|(head, _)| *head == "!").map_or(&[][..], |(_, rest)| rest);

@@ -38,6 +38,10 @@ pub struct Signature {
     pub datatypes: FxHashMap<SortId, Rc<Schema>>,
     /// What holds of recursive functions and lambdas by their definitions.
     pub axioms: Vec<Axiom>,
+    /// The rules of each group of inductive predicates, with the first of the group.
+    pub inductive: Vec<Axiom>,
+    /// Where each formula was asserted.
+    pub places: FxHashMap<Term, crate::Place>,
     /// z3's labels, by a formula and the truth value at which it shows its label.
     pub labels: FxHashMap<(Term, bool), Text>,
     invented: usize,
@@ -53,18 +57,20 @@ pub struct Mark {
     sorts: usize,
     functions: usize,
     axioms: usize,
+    inductive: usize,
 }
 
 impl Signature {
     pub fn mark(&self) -> Mark {
         let (sorts, functions) = (self.sorts.names.mark(), self.functions.mark());
-        Mark { sorts, functions, axioms: self.axioms.len() }
+        Mark { sorts, functions, axioms: self.axioms.len(), inductive: self.inductive.len() }
     }
 
     pub fn undo(&mut self, mark: Mark) {
         self.sorts.names.undo(mark.sorts);
         self.functions.undo(mark.functions);
         self.axioms.truncate(mark.axioms);
+        self.inductive.truncate(mark.inductive);
     }
 
     /// A name that nothing else has.

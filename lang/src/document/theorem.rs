@@ -100,6 +100,7 @@ impl Document {
 
     /// Adds a stated theorem, given the kernel's theorem of its goal.
     pub fn accept(&mut self, stated: &Stated, theorem: &Thm) -> Result<Verdict> {
+        self.sequent = Some(theorem.clone());
         self.add(stated, &stated.discharged(theorem).map_err(|error| self.blame(stated, &error))?)
     }
 

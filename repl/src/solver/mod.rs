@@ -16,6 +16,7 @@ use std::thread;
 use crate::batch::watch::{self, Watch};
 use crate::batch::{self, BAD_INPUT};
 use crate::condition::Effort;
+use crate::open::{Folders, Proofs};
 use output::Output;
 use session::Session;
 
@@ -27,6 +28,8 @@ pub struct Arguments {
     options: batch::Options,
     #[command(flatten)]
     effort: Effort,
+    #[command(flatten)]
+    folders: Folders,
 }
 
 /// Turns a command line that was meant for z3 into one for `holm smt`, and leaves others alone.
@@ -55,7 +58,7 @@ pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     translated
 }
 
-pub fn run(Arguments { file, options, effort }: Arguments) -> ExitCode {
+pub fn run(Arguments { file, options, effort, folders }: Arguments) -> ExitCode {
     let file = file.filter(|path| path != Path::new("-"));
     let output = Output::new(&options, file.as_deref());
     let fail = |message: String| {
@@ -81,8 +84,12 @@ pub fn run(Arguments { file, options, effort }: Arguments) -> ExitCode {
         move || {
             let watch = Arc::new(Watch::new(&options.limits));
             let _ = sender.send(Ok(watch.clone()));
-            let mut session = Session::new(&options, effort, &watch, output);
-            let _ = sender.send(Err(watch::contain(|| session.run(input))));
+            let proofs = Proofs::new(folders, &options);
+            let mut session = Session::new(&options, effort, proofs, &watch, output);
+            let _ = sender.send(Err(watch::contain(|| match file.filter(|path| path.is_file()) {
+                Some(path) => session.run_file(&path),
+                None => session.run(input),
+            })));
         }
     });
     if let Err(error) = worker {

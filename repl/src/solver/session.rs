@@ -1,6 +1,8 @@
 //! Answers the commands of one SMT-LIB script.
 
 use std::io::Read;
+use std::path::Path;
+use std::rc::Rc;
 use std::time::Duration;
 
 use holm_formats::sexp::{Kind, Reader, Sexp};
@@ -11,10 +13,14 @@ use super::output::Output;
 use crate::batch::watch::Watch;
 use crate::batch::{Options, Outcome};
 use crate::condition::{Effort, Evidence, Prover};
+use crate::open::{self, Proofs};
 
 pub struct Session<'a> {
     script: Script,
     prover: Prover,
+    proofs: Proofs,
+    /// The whole script, unless it comes over a pipe.
+    text: Rc<[u8]>,
     watch: &'a Watch<()>,
     output: Output,
     default_timeout: Duration,
@@ -41,12 +47,20 @@ fn symbol(name: &str) -> String {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(options: &Options, effort: Effort, watch: &'a Watch<()>, output: Output) -> Self {
+    pub fn new(
+        options: &Options,
+        effort: Effort,
+        proofs: Proofs,
+        watch: &'a Watch<()>,
+        output: Output,
+    ) -> Self {
         let (script, settings, goals, last_query) = Default::default();
         let (prover, default_timeout) = (Prover::new(options, effort), options.limits.timeout);
         Session {
             script,
             prover,
+            proofs,
+            text: Rc::default(),
             watch,
             output,
             default_timeout,
@@ -55,6 +69,18 @@ impl<'a> Session<'a> {
             last_query,
             well_formed: true,
         }
+    }
+
+    /// [`Session::run`] on a file, whose comments then name the hypotheses of a saved goal.
+    pub fn run_file(&mut self, path: &Path) -> bool {
+        match open::read_script(path) {
+            Ok(text) => self.text = text.into(),
+            Err(error) => {
+                self.output.error(&format!("cannot read {}: {error}", path.display()));
+                return false;
+            }
+        }
+        self.run(&*self.text.clone())
     }
 
     /// Runs a script to its end. Returns whether it was well-formed.
@@ -107,7 +133,9 @@ impl<'a> Session<'a> {
         let timeout = self.settings.timeout.unwrap_or(self.default_timeout);
         let outcome = self.watch.guard((), timeout, || match self.script.problem(query) {
             Ok(problem) => {
-                let (outcome, evidence) = self.prover.decide(&problem);
+                let (script, search) = (&mut self.script, || self.prover.decide(&problem));
+                let (outcome, evidence) =
+                    self.proofs.decide((script, &self.text), &problem, search);
                 self.last_query = Some((problem, evidence));
                 outcome
             }

@@ -6,8 +6,10 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 use crate::batch::BAD_INPUT;
+use crate::open::Folders;
 
-const DRIVER: &str = include_str!("holm.drv");
+const DRIVER: &str = include_str!("tasks.drv");
+const SMTLIB_DRIVER: &str = include_str!("holm.drv");
 
 /// Why3 refuses a configuration that does not say which format it is in.
 const EMPTY_CONFIGURATION: &str = "[main]\nmagic = 14\n";
@@ -17,10 +19,15 @@ pub struct Arguments {
     /// Why3's configuration [default: $WHY3CONFIG, or else ~/.why3.conf]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Have Why3 encode goals in plain SMT-LIB, with triggers and source lines but no induction
+    #[arg(long)]
+    smtlib: bool,
+    #[command(flatten)]
+    folders: Folders,
 }
 
-pub fn run(Arguments { config }: Arguments) -> ExitCode {
-    match register(config) {
+pub fn run(arguments: Arguments) -> ExitCode {
+    match register(arguments) {
         Ok(path) => {
             println!("holm is now a prover in {}", path.display());
             println!("try `why3 prove -P holm FILE.mlw`, or `frama-c -wp -wp-prover holm FILE.c`");
@@ -33,7 +40,7 @@ pub fn run(Arguments { config }: Arguments) -> ExitCode {
     }
 }
 
-fn register(config: Option<PathBuf>) -> Result<PathBuf, String> {
+fn register(Arguments { config, smtlib, folders }: Arguments) -> Result<PathBuf, String> {
     let config = config.or_else(|| env::var_os("WHY3CONFIG").map(PathBuf::from));
     let config = config.or_else(|| Some(env::home_dir()?.join(".why3.conf")));
     let config = config.ok_or("there is no home folder: give --config")?;
@@ -47,10 +54,19 @@ fn register(config: Option<PathBuf>) -> Result<PathBuf, String> {
     let holm =
         env::current_exe().map_err(|error| format!("cannot find holm's own path: {error}"))?;
     let driver = path.with_extension("holm.drv");
-    replace(&driver, &DRIVER.replace("@DRIVERS@", &escape(&drivers_folder()?))).map_err(about)?;
-    replace(&path, &format!("{}\n\n{}", without_holm(old).trim_end(), entry(&holm, &driver)))
-        .map_err(about)?;
+    let entry = entry(&holm, &driver, folders).map_err(|error| format!("no such path: {error}"))?;
+    replace(&driver, &driver_text(if smtlib { SMTLIB_DRIVER } else { DRIVER })?).map_err(about)?;
+    replace(&path, &format!("{}\n\n{entry}", without_holm(old).trim_end())).map_err(about)?;
     Ok(path)
+}
+
+/// A driver may name its files once only, so Why3's rules for SMT-LIB cannot be imported.
+fn driver_text(template: &str) -> Result<String, String> {
+    let folder = drivers_folder()?;
+    let path = format!("{folder}/smt-libv2.gen");
+    let rules = fs::read_to_string(&path).map_err(|error| format!("{path}: {error}"))?;
+    let rules: Vec<&str> = rules.lines().filter(|line| !line.starts_with("filename ")).collect();
+    Ok(template.replace("@THEORIES@", &rules.join("\n")).replace("@DRIVERS@", &escape(&folder)))
 }
 
 fn drivers_folder() -> Result<String, String> {
@@ -68,14 +84,21 @@ fn escape(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"")
 }
 
-fn entry(holm: &Path, driver: &Path) -> String {
-    let program = escape(&holm.to_string_lossy()).replace('%', "%%");
-    let command = escape(&format!("\"{program}\" smt --timeout %t --memory %m %f"));
+fn entry(holm: &Path, driver: &Path, folders: Folders) -> std::io::Result<String> {
+    let quoted =
+        |path: &Path| format!("\"{}\"", escape(&path.to_string_lossy()).replace('%', "%%"));
+    let mut command = format!("{} smt --timeout %t --memory %m", quoted(holm));
+    for (option, folder) in [("proofs", folders.proofs), ("save-failed", folders.save_failed)] {
+        if let Some(folder) = folder {
+            command += &format!(" --{option} {}", quoted(&std::path::absolute(folder)?));
+        }
+    }
+    let command = escape(&format!("{command} %f"));
     let (driver, version) = (escape(&driver.to_string_lossy()), env!("CARGO_PKG_VERSION"));
-    format!(
+    Ok(format!(
         "[prover]\nname = \"holm\"\nversion = \"{version}\"\nshortcut = \"holm\"\n\
          command = \"{command}\"\ndriver = \"{driver}\"\nin_place = false\ninteractive = false\n"
-    )
+    ))
 }
 
 /// A configuration without the section that an earlier registration added.

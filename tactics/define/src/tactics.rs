@@ -1,5 +1,6 @@
 //! `induction` and `cases`.
 
+mod assumed;
 mod cases;
 mod induction;
 mod motive;

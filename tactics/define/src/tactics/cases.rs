@@ -6,7 +6,7 @@ use holm_goal::{Argument, Call, Context, Goal, Progress};
 use holm_logic::Space;
 use holm_logic::prelude::*;
 
-use super::{add_premise, name_cases, names_in, open_case, unify};
+use super::{add_premise, assumed, name_cases, names_in, open_case, unify};
 use crate::deduce;
 
 lemmas! { BOOL_CASES = "bool_cases"; }
@@ -36,7 +36,7 @@ pub(super) fn run(context: &Context, goal: &Goal, call: &Call) -> Result<Progres
         progress.subgoals.iter_mut().for_each(|goal| goal.case.clone_from(&case));
         return Ok(progress);
     }
-    holm_basic::destruct(goal, &fact, &call.with)
+    holm_basic::destruct(goal, &assumed::inverted(goal, &fact)?.unwrap_or(fact), &call.with)
 }
 
 /// The argument as a term, unless it is a fact. `f x` is the value, though `f` also names a fact.
@@ -63,7 +63,8 @@ fn on_value(env: &Env, goal: &Goal, value: &Term, label: Option<&Name>) -> Resul
             Alternatives::fresh(BOOL_CASES.apply(&[value], &[])?, 2, &[])?,
             vec!["true".into(), "false".into()],
         ),
-        None => fail!("{} has type {}, which is not a datatype", value, value.ty()),
+        None => assumed::cases(goal, value)?
+            .ok_or_else(|| error!("{} has type {}, which is not a datatype", value, value.ty()))?,
     };
     let subgoals = cases
         .branches

@@ -7,7 +7,7 @@ use holm_logic::prelude::*;
 
 use super::motive::Motive;
 use super::rule::Rule;
-use super::{name_cases, names_in, subgoals};
+use super::{assumed, name_cases, names_in, subgoals};
 use crate::deduce;
 
 /// What the induction is on.
@@ -116,6 +116,12 @@ impl Subject {
         rule.ok_or_else(|| problem.note(error!("`using` names an induction rule of your choice")))
     }
 
+    /// Whether `rule` is the one for this subject, among a goal's own.
+    fn is_served_by(&self, goal: &Goal, rule: &Rule) -> bool {
+        let is_structural = matches!(self, Self::Values(_)) && rule.conditions.is_empty();
+        (is_structural || matches!(self, Self::Fact(_))) && self.fit(goal, rule).is_ok()
+    }
+
     /// The values that this subject gives the variables of `rule`.
     fn fit<'r>(&self, goal: &Goal, rule: &'r Rule) -> Result<Match<'r>> {
         let (name, conclusion) = (&rule.name, rule.theorem.concl());
@@ -165,7 +171,12 @@ fn induct(context: &Context, goal: &Goal, call: &Call, general: &[Term]) -> Resu
     let Some(using) = &call.using else {
         let blame =
             |error: Error| call.arguments.iter().fold(error, |error, first| error.at(first.span()));
-        return apply(context, goal, &subject.rule(env, &avoid).map_err(blame)?, &subject, general);
+        let rule = subject.rule(env, &avoid).or_else(|error| {
+            let all = assumed::inductions(goal)?;
+            let mut rules = all.iter().filter_map(|given| Rule::new(env, given, &avoid).ok());
+            rules.find(|rule| subject.is_served_by(goal, rule)).ok_or(error)
+        });
+        return apply(context, goal, &rule.map_err(blame)?, &subject, general);
     };
     // A name may mean several facts, such as `strong_induct`. The first that fits is taken.
     let mut failure = None;

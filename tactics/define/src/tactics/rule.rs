@@ -129,7 +129,14 @@ impl Rule {
             datatype = datatype
                 .filter(|known| known.ty() == value.ty())
                 .or_else(|| Datatype::of(env, value.ty()));
-            let Some(datatype) = &datatype else { continue };
+            let Some(datatype) = &datatype else {
+                let is_structural = self.conditions.is_empty()
+                    && value.head().as_var().is_some()
+                    && case.has_free(value.head());
+                let name = super::assumed::constructor(value).filter(|_| is_structural);
+                constructors.extend(name.cloned());
+                continue;
+            };
             let last = value.head().as_const().and_then(|head| head.name().rsplit('.').next());
             let named = datatype.constructors().iter().position(|name| Some(&**name) == last);
             let constructor = named.or_else(|| Some(datatype.view(value)?.0));

@@ -1,0 +1,257 @@
+//! Why3's types and terms, as the text of SMT-LIB's.
+
+use rustc_hash::FxHashSet;
+
+use super::xml::{LIST, Node};
+use crate::Result;
+
+/// What the printer calls the operators that no driver can rename, and what SMT-LIB calls them.
+const OPERATORS: [(&str, &str); 11] = [
+    ("HOL.True", "true"),
+    ("HOL.False", "false"),
+    ("HOL.Not", "not"),
+    ("HOL.conj", "and"),
+    ("HOL.disj", "or"),
+    ("HOL.implies", "=>"),
+    ("HOL.eq", "="),
+    ("HOL.If", "ite"),
+    ("Groups.uminus_class.uminus", "-"),
+    ("Groups.times_class.times", "*"),
+    ("Why3_Real.why3_divide", "/"),
+];
+
+/// Words that the translation writes, or that no script may declare.
+const RESERVED: &str = "true false not and or ite distinct let forall exists match lambda as par \
+    _ Bool Real";
+
+const WILDCARD: &str = "Pure.dummy_pattern";
+
+/// Writes the types and terms of one task.
+pub struct Terms<'t> {
+    /// Words of SMT-LIB that the task uses, which its own names must not hide.
+    reserved: FxHashSet<&'t str>,
+    /// The functions being defined, which the printer shows as variables.
+    pub defined: Vec<String>,
+    bound: Vec<String>,
+    /// The variables met that nothing binds, each with its sort.
+    pub free: Vec<(String, String)>,
+}
+
+/// `(items...)`
+pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut text = String::from("(");
+    for item in items {
+        text.push_str(item.as_ref());
+        text.push(' ');
+    }
+    text + ")"
+}
+
+/// `head`, applied to `operands` if there are any.
+pub fn call(head: String, operands: Vec<String>) -> String {
+    if operands.is_empty() { head } else { list(std::iter::once(head).chain(operands)) }
+}
+
+/// The name of a constant that the task does not declare.
+fn built_in<'t>(node: &Node<'t>) -> Option<&'t str> {
+    node.attribute("name").filter(|_| node.is("const") && node.attribute("local").is_none())
+}
+
+impl<'t> Terms<'t> {
+    pub fn new(task: &Node<'t>) -> Self {
+        let words = task.descendants().filter(|node| node.is_word).map(|word| word.name);
+        let reserved = words.chain(RESERVED.split_whitespace()).collect();
+        Terms { reserved, defined: Vec::new(), bound: Vec::new(), free: Vec::new() }
+    }
+
+    /// Why3 prints no name with a `'` or a `.`, so these mark the names made here.
+    pub fn name(&self, node: &Node) -> Result<String> {
+        let is_plain = |name: &&str| {
+            name.starts_with(|c: char| !c.is_ascii_digit())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        let name = node.attribute("name").filter(is_plain);
+        let name = name.ok_or_else(|| node.expected("an element with a plain name"))?;
+        Ok(if self.reserved.contains(name) { format!("{name}'") } else { name.into() })
+    }
+
+    pub fn parameter(&self, node: &Node) -> Result<String> {
+        Ok(format!("'{}", self.name(node)?))
+    }
+
+    /// The type variables in `node`.
+    pub fn parameters(&self, node: &Node) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for variable in node.descendants().filter(|node| node.is("tvar")) {
+            let name = self.parameter(variable)?;
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+        Ok(names)
+    }
+
+    fn sorts(&self, nodes: &[Node]) -> Result<Vec<String>> {
+        nodes.iter().map(|node| self.sort(node)).collect()
+    }
+
+    pub fn sort(&self, node: &Node) -> Result<String> {
+        Ok(match node.name {
+            word if node.is_word => word.into(),
+            LIST => list(self.sorts(&node.children)?),
+            "tvar" => self.parameter(node)?,
+            "type" if node.attribute("name") == Some("Real.real") => "Real".into(),
+            "type" => call(self.name(node)?, self.sorts(&node.children)?),
+            "prodt" => call(format!("tuple.{}", node.children.len()), self.sorts(&node.children)?),
+            _ => return Err(node.expected("a type")),
+        })
+    }
+
+    /// The domain and the range of a symbol, whose type is its first child.
+    pub fn rank(&self, symbol: &Node) -> Result<(Vec<String>, String)> {
+        let ty = symbol.children.first().ok_or_else(|| symbol.expected("a typed symbol"))?;
+        Ok(match ty.children.split_last() {
+            _ if ty.is("pred") => (self.sorts(&ty.children)?, "Bool".into()),
+            Some((range, domain)) if ty.is("fun") => (self.sorts(domain)?, self.sort(range)?),
+            _ => (Vec::new(), self.sort(ty)?),
+        })
+    }
+
+    pub fn all(&mut self, nodes: &[Node]) -> Result<Vec<String>> {
+        nodes.iter().map(|node| self.term(node)).collect()
+    }
+
+    pub fn term(&mut self, node: &Node) -> Result<String> {
+        match (node.name, &node.children[..]) {
+            (word, _) if node.is_word => Ok(word.into()),
+            (LIST, items) => Ok(list(self.all(items)?)),
+            ("var" | "const", _) => self.symbol(node),
+            ("num", sort) => self.number(node, sort.first()),
+            ("prod", parts) => Ok(call(format!("Tuple.{}", parts.len()), self.all(parts)?)),
+            ("case", [subject, branches @ ..]) => self.case(subject, branches),
+            ("app", [head, operands @ ..]) => match (built_in(head), operands) {
+                (Some("HOL.All"), [_]) => self.quantifier("forall", node),
+                (Some("HOL.Ex"), [_]) => self.quantifier("exists", node),
+                (Some("HOL.Let"), [value, function]) => {
+                    let (value, (name, _, body)) = (self.term(value)?, self.binder(function)?);
+                    Ok(format!(
+                        "(let (({name} {value})) {})",
+                        self.under(vec![name.clone()], body)?
+                    ))
+                }
+                _ => Ok(list(self.all(&node.children)?)),
+            },
+            _ => Err(node.expected("a term")),
+        }
+    }
+
+    fn symbol(&mut self, node: &Node) -> Result<String> {
+        if let Some(name) = built_in(node) {
+            let operator = OPERATORS.iter().find(|(own, _)| *own == name);
+            let unknown = || node.error(format!("holm has no meaning for `{name:.60}`"));
+            return Ok(operator.ok_or_else(unknown)?.1.into());
+        }
+        let (name, (_, sort)) = (self.name(node)?, self.rank(node)?);
+        let free = self.free.iter().find(|(other, _)| *other == name);
+        let is_local = free.is_some() || self.bound.contains(&name);
+        if node.is("const") || self.defined.contains(&name) {
+            return match is_local {
+                true => Err(node.error(format!("a variable hides `{name}`"))),
+                false => Ok(format!("(as {name} {sort})")),
+            };
+        }
+        if !is_local {
+            self.free.push((name.clone(), sort));
+        }
+        Ok(name)
+    }
+
+    fn number(&self, node: &Node, sort: Option<&Node>) -> Result<String> {
+        let is_numeral = |text: &&str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+        let value = node.attribute("val").filter(is_numeral);
+        let value = value.ok_or_else(|| node.expected("a numeral"))?;
+        // A number with no type is the second part of a real fraction.
+        let sort = sort.map_or(Ok("Real".into()), |sort| self.sort(sort))?;
+        match (sort.as_str(), sort.strip_prefix("(_ BitVec ")) {
+            ("Int", _) => Ok(value.into()),
+            ("Real", _) => Ok(format!("{value}.0")),
+            (_, Some(width)) => Ok(format!("(_ bv{value} {width}")),
+            _ => Err(node.error(format!("holm has no numerals of type `{sort}`"))),
+        }
+    }
+
+    /// The variable, its sort and the body of a function.
+    fn binder<'n, 's>(&self, function: &'n Node<'s>) -> Result<(String, String, &'n Node<'s>)> {
+        match &function.children[..] {
+            [sort, body] if function.is("abs") => {
+                Ok((self.name(function)?, self.sort(sort)?, body))
+            }
+            _ => Err(function.expected("a binder")),
+        }
+    }
+
+    fn under(&mut self, variables: Vec<String>, body: &Node) -> Result<String> {
+        let outer = self.bound.len();
+        self.bound.extend(variables);
+        let text = self.term(body);
+        self.bound.truncate(outer);
+        text
+    }
+
+    /// A run of quantifiers of one kind, as one.
+    fn quantifier(&mut self, keyword: &str, mut node: &Node) -> Result<String> {
+        let (kind, mut names, mut variables) = (built_in(&node.children[0]), vec![], vec![]);
+        while let [head, function] = &node.children[..]
+            && node.is("app")
+            && built_in(head) == kind
+        {
+            let (name, sort, body) = self.binder(function)?;
+            variables.push(list([&name, &sort]));
+            names.push(name);
+            node = body;
+        }
+        Ok(format!("({keyword} {} {})", list(variables), self.under(names, node)?))
+    }
+
+    /// The text and the variables of a pattern, which `compile_match` has made flat.
+    fn pattern(&self, node: &Node) -> Result<(String, Vec<String>)> {
+        let variable = |node: &Node| match built_in(node) {
+            Some(WILDCARD) => Ok("_".into()),
+            _ if node.is("var") => self.name(node),
+            _ => Err(node.expected("a variable: the driver must compile nested patterns")),
+        };
+        let (constructor, fields) = match (node.name, &node.children[..]) {
+            ("prod", parts) => (format!("Tuple.{}", parts.len()), parts),
+            ("app", [head, fields @ ..]) => (self.name(head)?, fields),
+            ("const", _) if built_in(node).is_none() => (self.name(node)?, &[][..]),
+            _ => return variable(node).map(|name| (name.clone(), vec![name])),
+        };
+        let fields = fields.iter().map(variable).collect::<Result<Vec<_>>>()?;
+        Ok((call(constructor, fields.clone()), fields))
+    }
+
+    fn case(&mut self, subject: &Node, branches: &[Node]) -> Result<String> {
+        let (subject, mut arms) = (self.term(subject)?, Vec::new());
+        for branch in branches {
+            let [pattern, body] = &branch.children[..] else {
+                return Err(branch.expected("a pattern and a term"));
+            };
+            let (pattern, variables) = match pattern.is_word {
+                true => (pattern.name.into(), Vec::new()),
+                false => self.pattern(pattern)?,
+            };
+            arms.push((pattern, self.under(variables, body)?));
+        }
+        // `Bool` is no datatype in SMT-LIB.
+        let is_truth = |pattern: &str| pattern == "true" || pattern == "false";
+        match &arms[..] {
+            [(test, yes), (other, no)] if is_truth(test) && (is_truth(other) || other == "_") => {
+                let (yes, no) = if test == "true" { (yes, no) } else { (no, yes) };
+                Ok(format!("(ite {subject} {yes} {no})"))
+            }
+            [(only, body)] if only == "_" => Ok(body.clone()),
+            _ => {
+                let arms = arms.iter().map(|(pattern, body)| list([pattern, body]));
+                Ok(format!("(match {subject} {})", list(arms)))
+            }
+        }
+    }
+}
