@@ -36,18 +36,23 @@ def conditions(program: Path, driver: str, count: int) -> Iterator[Path]:
         yield from sorted(Path(folder).iterdir(), key=lambda path: digest(path.name))[:count]
 
 
-def answer(problem: Path, seconds: float) -> str:
-    """`unsat` if a solver says so. A solver's `sat` may be owed to the export, and is not kept."""
+def answers(problem: Path, seconds: float) -> str:
+    """For each goal, `unsat` if a solver says so. A `sat` may be owed to the export."""
+    known = ["unknown"] * problem.read_text(encoding="utf-8").count("(check-sat)")
     limit = round(seconds * 1000)
-    for solver in (["z3", f"-t:{limit}"], ["cvc5", f"--tlimit={limit}"]):
+    for solver in (["z3", f"-t:{limit}"], ["cvc5", "--incremental", f"--tlimit-per={limit}"]):
+        if "unknown" not in known:
+            break
         try:
             run = subprocess.run([*solver, str(problem)], capture_output=True, text=True,
-                                 timeout=seconds + 5, check=False)
+                                 timeout=seconds * len(known) + 5, check=False)
         except subprocess.TimeoutExpired:
             continue
-        if "unsat" in run.stdout.splitlines():
-            return "unsat"
-    return "unknown"
+        said = [line for line in run.stdout.splitlines() if line in ("sat", "unsat", "unknown")]
+        for index, word in enumerate(said[:len(known)]):
+            if word == "unsat":
+                known[index] = word
+    return " ".join(known)
 
 
 def export(programs: list[Path], folder: Path, count: int, seconds: float) -> None:
@@ -60,7 +65,7 @@ def export(programs: list[Path], folder: Path, count: int, seconds: float) -> No
             for problem in conditions(program, driver, count):
                 shutil.copy(problem, folder)
                 origin = f"{program.name} driver={driver}"
-                rows.writerow([problem.name, answer(problem, seconds), origin])
+                rows.writerow([problem.name, answers(problem, seconds), origin])
 
 
 def main() -> None:
