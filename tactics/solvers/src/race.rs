@@ -168,6 +168,10 @@ impl<'a> Race<'a> {
     fn start(&mut self, number: usize) -> Result<()> {
         let Some(mut command) = ATTEMPTS[number].command() else { return Ok(()) };
         let script = ATTEMPTS[number].script(&self.export()?.text);
+        if self.export()?.quantifiers.is_empty() {
+            // Only a core is to be had, which is not worth several processes.
+            self.waiting.clear();
+        }
         let sender = self.sender.clone();
         match Process::start(&mut command, script, move |output| {
             drop(sender.send((number, output)))
@@ -196,7 +200,13 @@ impl<'a> Race<'a> {
         };
         let assertions = self.assertions;
         match self.export().and_then(|export| Hints::read(&answer, export, assertions)) {
-            Ok(hints) => self.leads.push(Lead { solver, hints, budget: REPLAY_STEPS[0], due: 0 }),
+            Ok(hints) => {
+                // Following such hints would only repeat the search that is under way.
+                let say_little =
+                    hints.instances.is_empty() && 2 * hints.core.len() > assertions.len();
+                let due = if say_little { u64::MAX } else { 0 };
+                self.leads.push(Lead { solver, hints, budget: REPLAY_STEPS[0], due });
+            }
             Err(error) => self.report(solver, &format!("{UNCONFIRMED}: {error}")),
         }
     }
