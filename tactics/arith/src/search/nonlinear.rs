@@ -252,14 +252,27 @@ impl Solver {
         let steps = 30 * pairs.len() as u64;
 
         let broken = pairs.into_iter().filter(|[a, b]| model.has_wrong_sign(a, b));
-        let signed = broken.map(|pair| pair.map(|p| (model.value(&p).sign(), p)));
+        let signed = broken.map(|[a, b]| {
+            let product = model.value(&a.times(&b)).sign();
+            (product, [a, b].map(|p| (model.value(&p).sign(), p)))
+        });
         let signed: Vec<_> = signed.take(MAX_LEMMAS_A_ROUND).collect();
         self.constraints.simplex.tableau.steps += steps;
-        for mut pair in signed {
+        for (product, mut pair) in signed {
             pair.sort_by_key(|(sign, _)| sign.is_ne());
             let is_zero = pair[0].0.is_eq();
-            let pair =
-                pair.map(|(sign, p)| if sign.is_lt() { p.scaled(&Rat::MINUS_ONE) } else { p });
+            if product.is_ne() {
+                // One lemma for zero and positive factors alike, where the others split cases.
+                let second = pair[1].0.then(Ordering::Greater);
+                let first = pair[0].0.then(if product == second {
+                    Ordering::Less
+                } else {
+                    Ordering::Greater
+                });
+                let factors = [oriented(first, &pair[0].1), oriented(second, &pair[1].1)];
+                self.product_lemma(&factors, |ring| &ring.mul_nonneg)?;
+            }
+            let pair = pair.map(|(sign, p)| oriented(sign, &p));
             self.product_lemma(&pair, |ring| {
                 if is_zero { &ring.product_zero } else { &ring.product_positive }
             })?;
@@ -300,6 +313,11 @@ impl Solver {
         let terms = [leaves.term_in(sort, &factors[0])?, leaves.term_in(sort, &factors[1])?];
         self.add_lemmas(rule(Ring::of(sort)).apply(&[&terms[0], &terms[1]], &[])?)
     }
+}
+
+/// A polynomial, negated if `sign` is negative.
+fn oriented(sign: Ordering, polynomial: &Polynomial) -> Polynomial {
+    if sign.is_lt() { polynomial.scaled(&Rat::MINUS_ONE) } else { polynomial.clone() }
 }
 
 /// The ways to write a monomial as a leaf times the rest.

@@ -214,8 +214,14 @@ impl<'a> Survey<'a> {
         Ok(content)
     }
 
-    /// The trigger that a pattern written in the formula asks for, if it binds every variable.
-    pub fn given(&mut self, pattern: &Term, reach: Reach) -> Result<Vec<Choice>> {
+    /// The trigger that a pattern written in the formula asks for.
+    /// Variables that it leaves out are bound by further terms of the body.
+    pub fn given(
+        &mut self,
+        pattern: &Term,
+        body: impl Fn() -> Result<Term>,
+        reach: Reach,
+    ) -> Result<Vec<Choice>> {
         let (mut parts, mut open) = (Vec::new(), vec![pattern]);
         let mut content = Content::default();
         while let Some(term) = open.pop() {
@@ -228,8 +234,16 @@ impl<'a> Survey<'a> {
                 }
             }
         }
-        if content.variables != self.all() {
-            return Ok(Vec::new());
+        while content.variables != self.all() {
+            self.visit(&body()?)?;
+            let gain = |c: &Candidate| (c.content.variables & !content.variables).count_ones();
+            let joined = |c: &Candidate| c.content.variables & content.variables != 0;
+            let useful = self.candidates.iter().filter(|c| gain(c) > 0 && !c.content.arithmetic);
+            let best = useful
+                .max_by_key(|c| (!c.content.inner, joined(c), gain(c), Reverse(c.term.size())));
+            let Some(best) = best.filter(|_| !parts.is_empty()) else { return Ok(Vec::new()) };
+            content = content.and(best.content);
+            parts.push(best.term.clone());
         }
         let weight = u32::from(parts.iter().all(|part| part.as_var().is_some()));
         let mut choices = vec![Choice { parts: parts.clone(), solving: false, weight }];

@@ -14,6 +14,9 @@ use crate::shape::{Args, Prefix, Shape, fill, is_linear, is_numeral, shape};
 /// What inferred triggers cost more than those that are given.
 const UNASKED_WEIGHT: u32 = 2;
 
+/// The most variables of an existential goal for which all terms are tried.
+const GUESSED_WITNESSES: usize = 2;
+
 /// A trigger in the making.
 struct Draft<'a, 'b> {
     survey: &'a mut Survey<'b>,
@@ -70,18 +73,25 @@ impl Search<'_> {
         }
         let mut survey = Survey::new(&used, self.signature.is_higher_order());
         let reach = match (origin, self.strategy.reach) {
+            // No term need be at hand for the witness that an existential goal asks for.
+            (Origin::Problem, Reach::Focused | Reach::Liberal)
+                if formula.as_exists().is_some() && used.len() <= GUESSED_WITNESSES =>
+            {
+                Reach::Enumerating
+            }
             (Origin::Problem, reach) | (Origin::Abstraction, reach @ Reach::Enumerating) => reach,
             _ => Reach::Natural,
         };
+        let opened = || Ok(body.instantiate(&variables)?);
         let mut choices = Vec::new();
         for pattern in patterns {
-            choices.extend(survey.given(&pattern.instantiate(&variables)?, reach)?);
+            choices.extend(survey.given(&pattern.instantiate(&variables)?, opened, reach)?);
         }
         let mut triggers = self.compile_all(choices, &mut survey, &variables, 0)?;
         if triggers.is_empty() || reach > Reach::Natural {
             let extra = if triggers.is_empty() { 0 } else { UNASKED_WEIGHT };
             self.steps += u64::from(body.size().min(2000));
-            let choices = survey.infer(&body.instantiate(&variables)?, reach)?;
+            let choices = survey.infer(&opened()?, reach)?;
             triggers.extend(self.compile_all(choices, &mut survey, &variables, extra)?);
         }
         let limit = if origin == Origin::Maps { u32::MAX } else { self.strategy.match_limit };
