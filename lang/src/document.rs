@@ -31,6 +31,7 @@
 
 mod attribute;
 mod import;
+mod program;
 mod proofs;
 mod report;
 mod section;
@@ -38,6 +39,7 @@ mod source;
 mod theorem;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use holm_goal::{Context, Settings};
 use holm_logic::certificate::Digest;
@@ -72,6 +74,8 @@ pub struct Document {
     when: When,
     /// See [`Document::last_sequent`].
     sequent: Option<Thm>,
+    /// The file of the program being checked, whose report names lines.
+    source: Option<Rc<SourceFile>>,
 }
 
 /// When a theorem's proof is run or replayed.
@@ -109,6 +113,7 @@ impl Document {
             stored: None,
             when: When::Now,
             sequent: None,
+            source: None,
         }
     }
 
@@ -154,8 +159,10 @@ impl Document {
         self.stored =
             self.importer.store().map(|store| Stored::new(store, text, &self.env, self.marks));
         self.when = when;
+        let is_program = matches!(declaration.kind, DeclarationKind::Program(_));
+        self.source = is_program.then(|| SourceFile::new(file.path(), file.text().into()).into());
         let report = self.run(declaration, file.line_of(declaration));
-        self.when = When::Now;
+        (self.when, self.source) = (When::Now, None);
         if self.stored.take().is_some() {
             self.marks = proofs::extend_marks(self.marks, &self.env, start);
         }
@@ -209,6 +216,7 @@ impl Document {
             Instance { name, section, arguments, proof } => {
                 self.instance(name, (section, arguments), proof.as_ref(), report)
             }
+            Program(program) => self.program(declaration, program, report),
             Eval(term) => self.evaluate(term, report),
         }
     }

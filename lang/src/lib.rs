@@ -9,6 +9,7 @@ pub mod inspect;
 pub mod names;
 pub mod notation;
 pub mod print;
+mod program;
 pub mod script;
 pub mod search;
 mod stack;

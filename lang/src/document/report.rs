@@ -47,6 +47,7 @@ pub(super) fn name_of(declaration: &Declaration) -> Option<&Name> {
     use DeclarationKind::*;
     match &declaration.kind {
         Axiom(statement) | Theorem(statement, _) | Assume(statement) => Some(&statement.name),
+        Program(program) => Some(&program.name),
         Def(definitions) => Some(&definitions.first()?.name),
         Datatype(types) => Some(&types.first()?.head.name),
         Inductive(predicates) => Some(&predicates.first()?.name),
@@ -62,14 +63,17 @@ pub(super) fn name_of(declaration: &Declaration) -> Option<&Name> {
 impl Report {
     /// The report on a declaration with nothing wrong.
     pub fn new(declaration: &Declaration, line: u32) -> Self {
-        use DeclarationKind::{Eval, Invalid, Theorem};
+        use DeclarationKind::{Eval, Invalid, Program, Theorem};
         let name = name_of(declaration);
         let unnamed = if matches!(declaration.kind, Eval(_)) { "eval" } else { "declaration" };
         Self {
             name: name.map_or(unnamed, |name| &name.text).into(),
             span: name.map_or(declaration.span, |name| name.span),
             line,
-            is_theorem: matches!(declaration.kind, Theorem(..) | Invalid { is_theorem: true, .. }),
+            is_theorem: matches!(
+                declaration.kind,
+                Theorem(..) | Program(_) | Invalid { is_theorem: true, .. }
+            ),
             verdict: Verdict::of_theorems([]),
             is_replayed: false,
             remarks: Vec::new(),

@@ -337,6 +337,8 @@ pub enum DeclarationKind {
     End(Option<Name>),
     /// `instance name := section a b by proof`, where the goal is the section's assumptions.
     Instance { name: Name, section: Name, arguments: Vec<Term>, proof: Option<Tactic> },
+    /// `program name (x : T) returns (r : U) requires p ensures q { .. }`
+    Program(Box<Program>),
     /// Text that does not parse, with the name that it meant to declare, if that could be read.
     Invalid { error: SyntaxError, name: Option<Name>, is_theorem: bool },
 }
@@ -394,6 +396,56 @@ pub struct Inductive {
     pub parameters: Vec<Binder>,
     pub ty: Option<Type>,
     pub rules: Vec<Statement>,
+}
+
+/// A program and its contract.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Program {
+    pub name: Name,
+    pub parameters: Vec<Binder>,
+    pub results: Vec<Binder>,
+    pub requires: Vec<Term>,
+    pub ensures: Vec<Term>,
+    pub body: Vec<Command>,
+    /// For the obligations that automation leaves.
+    pub proof: Option<Tactic>,
+}
+
+/// A statement of a program. Its span leaves out the `;`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    pub kind: CommandKind,
+    pub span: Span,
+}
+
+/// The forms of a statement.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CommandKind {
+    /// `var x : T, y := a, b`
+    Var(Vec<(Name, Option<Type>)>, Option<Value>),
+    /// `x, a.[i] := u, v`. A `call` that stands alone assigns to nothing.
+    Assign(Vec<Term>, Value),
+    /// `return`, perhaps with a value for each result.
+    Return(Vec<Term>),
+    /// `assert p`, perhaps with its proof.
+    Assert(Term, Option<Tactic>),
+    /// `assume p`
+    Assume(Term),
+    /// `havoc x, y`
+    Havoc(Vec<Name>),
+    /// `if c { .. } else { .. }`
+    If(Term, Vec<Command>, Vec<Command>),
+    /// `while c invariant p decreasing m, n { .. }`
+    While { test: Term, invariants: Vec<Term>, measures: Vec<Term>, body: Vec<Command> },
+}
+
+/// What follows the `:=` of a statement.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// `u, v`
+    Terms(Vec<Term>),
+    /// `call name a b`
+    Call(Name, Vec<Term>),
 }
 
 /// How a chain of one operator is grouped.

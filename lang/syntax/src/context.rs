@@ -10,10 +10,12 @@ pub fn declarations<'s>(source: &str, tokens: &[Spanned<'s>]) -> Vec<Vec<Spanned
     let mut defined = Vec::new();
     // `in_prelude`: the current piece holds only a doc comment and attributes so far.
     let (mut in_prelude, mut depth, mut open_matches) = (false, 0_usize, 0_usize);
+    let mut in_program = false;
     for (index, &(mut token, span)) in tokens.iter().enumerate() {
         let previous = pieces.last().and_then(|piece| piece.last()).map(|(token, _)| *token);
         if let Name(word) = token
             && SOFT_DECLARATION_WORDS.contains(&word)
+            && !(in_program && depth > 0 && word == "assume")
         {
             // Once a file defines `eval`, the `eval` of `map eval xs` is that name.
             let at_margin = source[..span.start].ends_with('\n');
@@ -35,6 +37,7 @@ pub fn declarations<'s>(source: &str, tokens: &[Spanned<'s>]) -> Vec<Vec<Spanned
             pieces.push(Vec::new());
             (depth, open_matches) = (0, 0);
         }
+        in_program = token == Fixed("program") || (in_program && !is_keyword);
         in_prelude = is_prelude || (in_prelude && !is_keyword);
         match token {
             Fixed("match") => (depth, open_matches) = (depth + 1, open_matches + 1),
@@ -113,20 +116,41 @@ pub fn too_deep(tokens: &[Spanned]) -> Option<Span> {
 /// What is open between one pair of brackets.
 #[derive(Default)]
 struct Frame {
-    is_set_builder: bool,
+    /// The brackets are known to hold a term, so no step ends with them.
+    is_term: bool,
     open_lets: usize,
     in_calc: bool,
     in_calc_proof: bool,
 }
 
-/// Tells apart the uses of `in`, `{` and `_`, and puts back each `;` left out after a `}`.
+/// Whether `word`, between these tokens of a program, is the keyword of a statement.
+fn is_command_word(previous: Token, word: &str, next: Option<Token>) -> bool {
+    let begins = matches!(previous, Fixed("{" | "}" | ";"));
+    let is_name = matches!(next, Some(Name(_)))
+        || matches!(next, Some(Fixed(word)) if SOFT_TACTIC_WORDS.contains(&word));
+    match word {
+        "call" => (begins || previous == Fixed(":=")) && is_name,
+        "assert" | "assume" | "havoc" => begins && !matches!(next, Some(Fixed(":=" | ".[" | ","))),
+        _ => false,
+    }
+}
+
+/// Tells apart the uses of `in`, `{`, `_` and the words of statements, and puts back each `;` left
+/// out after a `}`.
 pub fn disambiguate<'s>(tokens: &[Spanned<'s>]) -> Vec<Spanned<'s>> {
     let mut result = Vec::with_capacity(tokens.len());
     let (mut frame, mut outer) = (Frame::default(), Vec::new());
+    let mut in_program = false;
     let peek = |index: usize| tokens.get(index).map(|(token, _)| *token);
     for (index, &(mut token, span)) in tokens.iter().enumerate() {
         let mut ends_step = false;
+        in_program |= token == Fixed("program");
         match token {
+            Name(word)
+                if in_program && is_command_word(tokens[index - 1].0, word, peek(index + 1)) =>
+            {
+                token = Fixed(word);
+            }
             Doc(_) if index > 0 => continue,
             Fixed("(" | "[" | ".[" | "@[" | "⟨" | "{" | "match") => {
                 let is_set_builder = token == Fixed("{")
@@ -135,11 +159,13 @@ pub fn disambiguate<'s>(tokens: &[Spanned<'s>]) -> Vec<Spanned<'s>> {
                 if is_set_builder {
                     token = Fixed("{|");
                 }
-                let inner = Frame { is_set_builder, ..Frame::default() };
+                let is_operand =
+                    in_program && matches!(tokens[index - 1].0, Operator(_) | Fixed("="));
+                let inner = Frame { is_term: is_set_builder || is_operand, ..Frame::default() };
                 outer.push(std::mem::replace(&mut frame, inner));
             }
             Fixed(")" | "]" | "⟩" | "}" | "end") => {
-                ends_step = token == Fixed("}") && !frame.is_set_builder;
+                ends_step = token == Fixed("}") && !frame.is_term;
                 frame = outer.pop().unwrap_or_default();
             }
             Fixed("let") => frame.open_lets += 1,

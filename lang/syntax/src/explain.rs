@@ -69,6 +69,12 @@ fn wanted(expected: &[&str]) -> String {
     let mut things: Vec<String> = Vec::new();
     if has("theorem") {
         return "a declaration, such as `theorem` or `def`".into();
+    } else if has("while") {
+        return "a statement or `}`".into();
+    } else if has("ensures") || has("invariant") {
+        let clauses = ["returns", "requires", "ensures", "invariant", "decreasing"];
+        let clauses = clauses.iter().filter(|word| has(word)).map(|word| format!("`{word}`"));
+        return format!("{} or `{{`", clauses.collect::<Vec<_>>().join(", "));
     } else if has("have") {
         things.push("a proof step".into());
     } else if has("forall") {
@@ -101,7 +107,16 @@ fn hint(head: &str, found: Token, expected: &[&str]) -> Option<&'static str> {
     let has = |token| expected.contains(&token);
     let (Fixed(word) | Operator(word) | Name(word)) = found else { return None };
     let is_theorem = matches!(head, "theorem" | "lemma");
+    let is_program = head == "program";
     Some(match word {
+        "=" if is_program && has(":=") => "an assignment is written with `:=`",
+        "}" | ":=" | "var" | "while" | "if" | "return" if is_program && has(";") && !has("qed") => {
+            "end the statement before it with `;`"
+        }
+        "then" if is_program && has("{") => "a statement is written `if c { ... } else { ... }`",
+        "requires" | "returns" | "invariant" if is_program && has("{") => {
+            "the order is `returns`, `requires`, `ensures`, and in a loop `invariant`, `decreasing`"
+        }
         "have" | "obtain" | "suffices" | "calc" | "all_goals" if has(";") => {
             "end the step before it with `;`"
         }
@@ -126,7 +141,6 @@ fn hint(head: &str, found: Token, expected: &[&str]) -> Option<&'static str> {
         "if" | "let" | "forall" | "exists" if has("name") && has("operator") => {
             "as an argument it takes parentheses"
         }
-        "program" if has("theorem") => "programs with contracts are not supported",
         "requires" | "ensures" | "returns" | "return" | "var" | "while" | "invariant" => RESERVED,
         _ if RESERVED_WORDS.contains(&word) && has("name") && !has("_") && !has("have") => RESERVED,
         _ => return None,

@@ -90,7 +90,8 @@ fn declaration(source: &str, tokens: &[Spanned]) -> Declaration {
         Ok(_) => unreachable!("the first token selects a declaration"),
         Err(error) => {
             let mut head = tokens.iter().skip_while(|t| !context::is_declaration_word(t.0));
-            let is_theorem = matches!(head.next(), Some((Token::Fixed("theorem" | "lemma"), _)));
+            let is_theorem =
+                matches!(head.next(), Some((Token::Fixed("theorem" | "lemma" | "program"), _)));
             let name = match head.next() {
                 Some(&(Token::Name(text), span)) => Some(Name { text: text.into(), span }),
                 _ => None,

@@ -31,7 +31,7 @@ fn is_theory(path: &Path) -> bool {
 }
 
 fn is_theorem(declaration: &Declaration) -> bool {
-    matches!(declaration.kind, DeclarationKind::Theorem(..))
+    matches!(declaration.kind, DeclarationKind::Theorem(..) | DeclarationKind::Program(_))
 }
 
 impl Checker {

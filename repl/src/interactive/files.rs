@@ -187,7 +187,9 @@ impl Session {
         report: &Report,
         start: usize,
     ) {
-        let DeclarationKind::Theorem(statement, proof) = &declaration.kind else { return };
+        let DeclarationKind::Theorem(statement, proof) = &declaration.kind else {
+            return self.note(file, report);
+        };
         let text = file.text();
         let fault = match &report.verdict {
             Verdict::Failed(error) => {

@@ -228,7 +228,10 @@ impl Session {
         }
         let is_import = matches!(declaration.kind, DeclarationKind::Import(_));
         self.announce(file, &report, if is_import { usize::MAX } else { length });
-        if matches!(report.verdict, Verdict::Failed(_)) && interrupt::handle().stopped().is_none() {
+        let is_failed = matches!(report.verdict, Verdict::Failed(_));
+        if is_failed && matches!(declaration.kind, DeclarationKind::Program(_)) {
+            say(format!("`{}` is not added.", report.name));
+        } else if is_failed && interrupt::handle().stopped().is_none() {
             say(format!(
                 "`{}` is not added. State it without a proof to work on it step by step.",
                 report.name
