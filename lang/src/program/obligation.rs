@@ -1,6 +1,6 @@
 //! What is left to prove of a program, and who proves it.
 
-use holm_goal::{Context, Goal};
+use holm_goal::{Context, Goal, Settings};
 use holm_logic::prelude::*;
 use holm_syntax::ast::{self, Span, TacticKind};
 
@@ -88,7 +88,9 @@ pub(super) fn attempt(
     text: &str,
 ) -> holm_logic::Result<Option<Thm>> {
     let steps = holm_syntax::parse_steps(text).map_err(|error| error!("{}", error.message))?;
-    let quiet = Context::new(context.env, context.settings, context.declaration);
+    // A solver would spend the whole program's time on one false obligation.
+    let settings = Settings { solvers: Vec::new(), ..context.settings.clone() };
+    let quiet = Context::new(context.env, &settings, context.declaration);
     let theorem = script::prove(&quiet, goal.clone(), &steps[0]).ok();
     interrupt::check_now().map(|()| theorem)
 }
