@@ -99,7 +99,7 @@ fn theorem(path: &Path, wanted: Option<usize>) -> Result<String, String> {
             Err(about(&format!("it has {goals} goals: choose one with `holm open --goal N`")))
         }
         Some(statement) => statement
-            .and_then(|statement| write::document(&statement, &statement.readable()?, ""))
+            .and_then(|statement| write::checked_document(&statement))
             .map_err(|error| about(&error)),
         None if goals == 0 => Err(about(&"it has no goal")),
         None => Err(about(&format!("its goals are numbered from 1 to {goals}"))),

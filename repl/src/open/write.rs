@@ -3,9 +3,11 @@
 use std::io::Write;
 use std::path::Path;
 
-use holm_goal::Goal;
+use holm_goal::{Goal, Settings};
+use holm_lang::document::{Document, Importer};
 use holm_lang::print::Printer;
 use holm_logic::prelude::*;
+use holm_syntax::ast::DeclarationKind;
 
 use super::naming::identifier;
 use super::statement::Statement;
@@ -56,6 +58,22 @@ pub fn document(statement: &Statement, goal: &Goal, remark: &str) -> Result<Stri
     // The printer takes a reading that was interrupted for one that failed.
     interrupt::check_now()?;
     Ok(format!("{text}\n{theorem}\nproof\n  sorry\nqed\n\nend {name}\n"))
+}
+
+/// The file for `statement`, once it has been read back as the same hypotheses and target.
+pub fn checked_document(statement: &Statement) -> Result<String> {
+    let goal = statement.readable()?;
+    let text = document(statement, &goal, "")?;
+    let mut read = Document::new(Path::new("goal"), &Importer::new(Settings::default()));
+    for declaration in holm_syntax::parse(&text) {
+        if let DeclarationKind::Theorem(written, _) = &declaration.kind
+            && read.state(&declaration, written).is_ok_and(|own| own.goal().terms() == goal.terms())
+        {
+            return Ok(text);
+        }
+        read.run(&declaration, 0);
+    }
+    fail!("the goal does not read back as it was written, which is a bug in holm")
 }
 
 /// Writes a file whole or not at all, and fails if there is one already.

@@ -8,6 +8,7 @@ mod certificates;
 mod checking;
 mod clients;
 mod differential;
+mod interactive;
 mod library;
 mod meaning;
 mod protocol;

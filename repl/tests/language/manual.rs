@@ -40,3 +40,9 @@ fn the_page_on_bit_vectors_checks() {
     let source = blocks(include_str!("../../../docs/bit-vectors.md"), "holm").concat();
     expect(Desk::new().check(&source), 0, &[]);
 }
+
+#[test]
+fn the_page_on_interactive_conditions_checks() {
+    let source = blocks(include_str!("../../../docs/interactive-conditions.md"), "holm").concat();
+    expect(Desk::new().check(&source), 0, &[]);
+}
