@@ -218,7 +218,11 @@ impl Interpreter<'_> {
                 failure.is_misuse = true;
                 failure
             })?;
+        let earlier = self.context.remarks.borrow().len();
         let outcome = (tactic.run)(self.context, goal, &argument::call(written));
+        for remark in self.context.remarks.borrow_mut().iter_mut().skip(earlier) {
+            *remark = remark.clone().at(span.range());
+        }
         outcome.map_err(|error| self.suspect_semicolon(error, goal, written)).blame(span, goal)
     }
 

@@ -14,6 +14,7 @@ mod open;
 mod prove;
 mod render;
 mod solver;
+mod tptp;
 mod verify;
 
 use std::io::Write;
@@ -37,7 +38,7 @@ enum Command {
     Repl(interactive::Arguments),
     /// Check `.holm` proof files
     Check(check::Arguments),
-    /// Prove each goal in SMT-LIB files
+    /// Prove each goal in SMT-LIB and TPTP files
     Prove(prove::Arguments),
     /// Write a verification condition as a `.holm` theorem, to prove interactively
     Open(open::Arguments),

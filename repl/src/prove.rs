@@ -1,4 +1,4 @@
-//! `holm prove`: proves each goal in SMT-LIB files.
+//! `holm prove`: proves each goal in SMT-LIB and TPTP files.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,7 +14,7 @@ use crate::open::{self, Folders, Proofs};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// SMT-LIB files, or folders to search for `.smt2` files
+    /// SMT-LIB or TPTP files, or folders to search for `.smt2`, `.p` and `.tptp` files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 /// The files that a folder is searched for.
-pub const EXTENSIONS: &[&str] = &["smt2", holm_formats::why3::EXTENSION];
+pub const EXTENSIONS: &[&str] = &["smt2", "p", "tptp", holm_formats::why3::EXTENSION];
 
 pub fn run(Arguments { paths, options, effort, folders }: Arguments) -> ExitCode {
     let prover = Prover::new(&options, effort);
@@ -43,6 +43,9 @@ pub fn run(Arguments { paths, options, effort, folders }: Arguments) -> ExitCode
 
 /// Gives the verdict on each goal of a file.
 pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
+    if crate::tptp::is_problem(file.path()) {
+        return crate::tptp::prove_file(prover, file);
+    }
     match open::read_script(file.path()) {
         Ok(text) => prove_script(&text, prover, proofs, file),
         Err(error) => file.report(Outcome {

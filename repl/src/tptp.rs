@@ -11,7 +11,8 @@ use crate::batch::{File, Outcome, Status};
 use crate::condition::{Evidence, Prover};
 
 pub fn is_problem(path: &Path) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case("p") || own.eq_ignore_ascii_case("tptp"))
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case("p") || own.eq_ignore_ascii_case("tptp"))
 }
 
 pub fn prove_file(prover: &Prover, file: &mut File) {
@@ -28,26 +29,26 @@ pub fn prove_file(prover: &Prover, file: &mut File) {
                 (Outcome { line, ..Outcome::error(fault) }, "")
             }
         };
-        let szs = match (outcome.status, interrupt::check_now().err().and_then(|error| error.stop())) {
-            (Status::Proved, _) => success,
-            (Status::Error, _) => "InputError",
-            (_, Some(interrupt::Stop::Timeout)) => "Timeout",
-            (_, Some(interrupt::Stop::Memory)) => "MemoryOut",
-            _ => "GaveUp",
-        };
+        let szs =
+            match (outcome.status, interrupt::check_now().err().and_then(|error| error.stop())) {
+                (Status::Proved, _) => success,
+                (Status::Error, _) => "InputError",
+                (_, Some(interrupt::Stop::Timeout)) => "Timeout",
+                (_, Some(interrupt::Stop::Memory)) => "MemoryOut",
+                _ => "GaveUp",
+            };
         Outcome { szs: Some(szs), ..outcome }
     });
 }
 
 fn decide(prover: &Prover, Problem { hypotheses, goals, has_arithmetic, .. }: Problem) -> Outcome {
     let problem = smtlib::Problem { hypotheses, ..Default::default() };
-    let plan = Plan { steps: prover.steps(), solvers: prover.solvers(), uses_smt: true, has_arithmetic };
-    let search = || match portfolio::refute(&problem.hypotheses, goals, plan) {
-        Ok((theorem, by)) => problem.check(&theorem).map(|()| (Outcome::proved(by), Evidence::Refutation(theorem))),
-        Err(error) => {
-            let reasons = [&error].into_iter().chain(error.notes()).map(|part| part.to_string());
-            Ok((Outcome::unknown(reasons.collect::<Vec<_>>().join("; ")), Evidence::None))
-        }
+    let plan =
+        Plan { steps: prover.steps(), solvers: prover.solvers(), uses_smt: true, has_arithmetic };
+    let search = || {
+        let (theorem, by) = portfolio::refute(&problem.hypotheses, goals, plan)?;
+        problem.check(&theorem)?;
+        Ok((Outcome::proved(by), Evidence::Refutation(theorem)))
     };
     prover.decide_by(&problem, &search).0
 }

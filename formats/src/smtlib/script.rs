@@ -68,7 +68,7 @@ pub struct Assumption {
 }
 
 /// Formulas whose conjunction is to be refuted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     /// What holds by definition, and then the assertions in their order.
     pub hypotheses: Vec<Term>,

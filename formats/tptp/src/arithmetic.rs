@@ -23,15 +23,20 @@ pub fn rational_facts(terms: &[Term]) -> Result<Vec<Term>> {
     let call = |op, arguments: &[&Term]| is_rational(&Number::Real.op(op).call(arguments)?);
     let mut facts = vec![
         connective::forall(std::slice::from_ref(&n), &call(Op::OfInt, &[&n])?)?,
-        connective::forall(std::slice::from_ref(&x), &is_rational(&x)?.implies(&call(Op::Neg, &[&x])?)?)?,
+        connective::forall(
+            std::slice::from_ref(&x),
+            &is_rational(&x)?.implies(&call(Op::Neg, &[&x])?)?,
+        )?,
     ];
     for op in [Op::Add, Op::Sub, Op::Mul, Op::Div] {
-        let closed = connective::implication(&[is_rational(&x)?, is_rational(&y)?], &call(op, &[&x, &y])?)?;
+        let closed =
+            connective::implication(&[is_rational(&x)?, is_rational(&y)?], &call(op, &[&x, &y])?)?;
         facts.push(connective::forall(&[x.clone(), y.clone()], &closed)?);
     }
     for term in terms {
         let types = term.ty().uncurry().0.into_iter().enumerate();
-        let arguments = Vec::from_iter(types.map(|(number, ty)| Term::var(format!("${number}"), ty)));
+        let arguments =
+            Vec::from_iter(types.map(|(number, ty)| Term::var(format!("${number}"), ty)));
         facts.push(connective::forall(&arguments, &is_rational(&term.apply(&arguments)?)?)?);
     }
     Ok(facts)
@@ -39,9 +44,17 @@ pub fn rational_facts(terms: &[Term]) -> Result<Vec<Term>> {
 
 impl Signature {
     pub fn numeral(&mut self, text: &str) -> Result<Term> {
-        self.has_arithmetic = true;
-        let integer = |digits: &str| digits.parse::<IBig>().map_err(|_| error!("`{text}` is no number"));
-        if !text.contains(['/', '.', 'e', 'E']) {
+        let sort = if text.contains('/') {
+            "$rat"
+        } else if text.contains(['.', 'e', 'E']) {
+            "$real"
+        } else {
+            "$int"
+        };
+        self.mentioned.insert(sort.into());
+        let integer =
+            |digits: &str| digits.parse::<IBig>().map_err(|_| error!("`{text}` is no number"));
+        if sort == "$int" {
             return Number::Int.numeral(&integer(text)?);
         }
         let (above, below) = match text.split_once('/') {
@@ -49,11 +62,17 @@ impl Signature {
             None => {
                 let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
                 let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-                let exponent = exponent.parse::<i32>().ok().filter(|e| e.unsigned_abs() <= EXPONENT_LIMIT);
-                let Some(exponent) = exponent else { fail!("an exponent may be {EXPONENT_LIMIT} at the most") };
+                let exponent =
+                    exponent.parse::<i32>().ok().filter(|e| e.unsigned_abs() <= EXPONENT_LIMIT);
+                let Some(exponent) = exponent else {
+                    fail!("an exponent may be {EXPONENT_LIMIT} at the most")
+                };
                 let [up, down] = [exponent, -exponent].map(|e| e.max(0) as usize);
                 let ten = IBig::from(10);
-                (integer(&format!("{whole}{decimals}"))? * ten.pow(up), ten.pow(down + decimals.len()))
+                (
+                    integer(&format!("{whole}{decimals}"))? * ten.pow(up),
+                    ten.pow(down + decimals.len()),
+                )
             }
         };
         if below == IBig::ZERO {
@@ -62,7 +81,8 @@ impl Signature {
         let (above, below) = RBig::from_parts_signed(above, below).into_parts();
         let mut value = Number::Real.numeral(&above)?;
         if !below.is_one() {
-            value = Number::Real.op(Op::Div).call(&[value, Number::Real.numeral(&below.into())?])?;
+            value =
+                Number::Real.op(Op::Div).call(&[value, Number::Real.numeral(&below.into())?])?;
         }
         self.rationals.push(value.clone());
         Ok(value)
@@ -71,7 +91,9 @@ impl Signature {
 
 /// The arithmetic function or predicate `name` of `values`, which have one type.
 pub fn operation(name: &str, values: &[Term]) -> Result<Term> {
-    let Some(number) = Number::of(values[0].ty()) else { fail!("`{name}` is not known on this type") };
+    let Some(number) = Number::of(values[0].ty()) else {
+        fail!("`{name}` is not known on this type")
+    };
     let call = |op, arguments: &[&Term]| number.op(op).call(arguments);
     let (zero, is_int) = (number.numeral(&IBig::ZERO)?, number == Number::Int);
     let negated = |x: &Term| call(Op::Neg, &[x]);
@@ -80,7 +102,11 @@ pub fn operation(name: &str, values: &[Term]) -> Result<Term> {
     let ceiling = |x: &Term| negated(&floor(&negated(x)?)?);
     let unless_zero = |x: &Term, y: &Term, value: Term| match number::as_numeral(y) {
         Some(divisor) if divisor != IBig::ZERO => Ok(value),
-        _ => connective::ite(&y.equals(&zero)?, &Term::var(name, &Type::fun(x.ty(), value.ty())).app(x)?, &value),
+        _ => connective::ite(
+            &y.equals(&zero)?,
+            &Term::var(name, &Type::fun(x.ty(), value.ty())).app(x)?,
+            &value,
+        ),
     };
     match (name, values) {
         ("$less", [x, y]) | ("$greater", [y, x]) => call(Op::Lt, &[x, y]),
@@ -101,18 +127,26 @@ pub fn operation(name: &str, values: &[Term]) -> Result<Term> {
                 true => (x, negated(&call(Op::Div, &[&negated(x)?, y])?)?),
                 false => (y, call(Op::Div, &[&negated(x)?, &negated(y)?])?),
             };
-            let quotient = connective::ite(&call(Op::Le, &[&zero, decides])?, &call(Op::Div, &[x, y])?, &otherwise)?;
+            let quotient = connective::ite(
+                &call(Op::Le, &[&zero, decides])?,
+                &call(Op::Div, &[x, y])?,
+                &otherwise,
+            )?;
             let remainder = call(Op::Sub, &[x, &call(Op::Mul, &[y, &quotient])?])?;
             unless_zero(x, y, if name.starts_with("$quotient") { quotient } else { remainder })
         }
-        ("$floor" | "$ceiling" | "$truncate" | "$round" | "$to_int", [x]) if is_int => Ok(x.clone()),
+        ("$floor" | "$ceiling" | "$truncate" | "$round" | "$to_int", [x]) if is_int => {
+            Ok(x.clone())
+        }
         ("$is_int" | "$is_rat", [_]) if is_int => Ok(connective::truth()),
         ("$to_real" | "$to_rat", [x]) if is_int => to_real(x),
         ("$to_real", [x]) => Ok(x.clone()),
         ("$to_int", [x]) => call(Op::Floor, &[x]),
         ("$floor", [x]) => floor(x),
         ("$ceiling", [x]) => ceiling(x),
-        ("$truncate", [x]) => connective::ite(&call(Op::Le, &[&zero, x])?, &floor(x)?, &ceiling(x)?),
+        ("$truncate", [x]) => {
+            connective::ite(&call(Op::Le, &[&zero, x])?, &floor(x)?, &ceiling(x)?)
+        }
         ("$is_int", [x]) => Ok(floor(x)?.equals(x)?),
         ("$is_rat", [x]) => is_rational(x),
         _ => fail!("`{name}` is not supported on these arguments"),

@@ -28,8 +28,8 @@ pub struct Signature {
     objects: Vec<Term>,
     /// The terms, some of them functions, whose values are of the sort `$rat`.
     pub rationals: Vec<Term>,
-    has_rationals: bool,
-    pub has_arithmetic: bool,
+    /// The number types and the arithmetic functions that occur.
+    pub mentioned: Set<String>,
     is_higher_order: bool,
     dialect: Dialect,
     scope: Vec<Term>,
@@ -53,7 +53,8 @@ fn show(ty: &Type) -> String {
 fn require(term: Term, ty: &Type, written: &Expr) -> Result<Term> {
     match term.ty() == ty {
         true => Ok(term),
-        false => Err(error!("this has the type {}, not {}", show(term.ty()), show(ty)).at(written.span.clone())),
+        false => Err(error!("this has the type {}, not {}", show(term.ty()), show(ty))
+            .at(written.span.clone())),
     }
 }
 
@@ -84,9 +85,16 @@ impl Signature {
     /// What holds of the distinct objects and of the rational numbers.
     pub fn background(&self) -> Result<Vec<Term>> {
         let mut facts = differ_pairwise(&self.objects)?;
-        if self.has_rationals && self.is_higher_order {
+        let has = |word: &str| self.mentioned.contains(word);
+        if has("$rat") && self.is_higher_order {
             fail!("`$rat` is not supported together with THF");
-        } else if self.has_rationals {
+        } else if has("$quotient")
+            && (has("$rat") || has("$to_rat"))
+            && (has("$real") || has("$to_real"))
+        {
+            // The two types would share their quotients by zero.
+            fail!("`$quotient` is not supported in a problem with both `$rat` and `$real`");
+        } else if has("$rat") {
             facts.extend(arithmetic::rational_facts(&self.rationals)?);
         }
         Ok(facts)
@@ -99,8 +107,12 @@ impl Signature {
 
     pub fn declare(&mut self, dialect: Dialect, declaration: &Expr) -> Result<()> {
         self.enter(dialect);
-        let Form::Typed(symbol, written) = &declaration.form else { fail!("expected `name : type`") };
-        let (Form::Call(..), Some(name)) = (&symbol.form, symbol.name()) else { fail!("expected `name : type`") };
+        let Form::Typed(symbol, written) = &declaration.form else {
+            fail!("expected `name : type`")
+        };
+        let (Form::Call(..), Some(name)) = (&symbol.form, symbol.name()) else {
+            fail!("expected `name : type`")
+        };
         if !name.starts_with(|c: char| c == '\'' || c.is_ascii_lowercase()) {
             fail!("`{name}` cannot be declared");
         } else if written.name() == Some("$tType") {
@@ -111,13 +123,21 @@ impl Signature {
         if self.symbols.insert(name.into(), symbol.clone()).is_some_and(|old| old != symbol) {
             fail!("`{name}` has another type already");
         }
-        let result = if let Form::Chain(_, rest) = &written.form { &rest[rest.len() - 1].1 } else { &**written };
+        let result = if let Form::Chain(_, rest) = &written.form {
+            &rest[rest.len() - 1].1
+        } else {
+            &**written
+        };
         self.rationals.extend((result.name() == Some("$rat")).then_some(symbol));
         Ok(())
     }
 
     /// Runs `read` one level deeper, and gives its errors the place of `written`.
-    fn within<T>(&mut self, written: &Expr, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn within<T>(
+        &mut self,
+        written: &Expr,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.depth += 1;
         let result = match self.depth > DEPTH_LIMIT {
             true => Err(error!("this is nested more than {DEPTH_LIMIT} deep")),
@@ -132,19 +152,21 @@ impl Signature {
             (_, Some("$i")) => Ok(individual()),
             (_, Some("$o")) => Ok(Type::bool()),
             (_, Some(name @ ("$int" | "$rat" | "$real"))) => {
-                this.has_arithmetic = true;
-                this.has_rationals |= name == "$rat";
+                this.mentioned.insert(name.into());
                 if name == "$int" { Number::Int } else { Number::Real }.ty()
             }
             (_, Some(name)) if this.sorts.contains(name) => Ok(Type::var(name)),
             (_, Some(name)) if name != "$tType" => fail!("the type `{name}` is not declared"),
             (Form::Chain(first, rest), _) if rest.iter().all(|link| link.0 == ">") => {
                 let mut parts = match &first.form {
-                    Form::Chain(first, rest) if rest.iter().all(|link| link.0 == "*") => operands(first, rest),
+                    Form::Chain(first, rest) if rest.iter().all(|link| link.0 == "*") => {
+                        operands(first, rest)
+                    }
                     _ => vec![&**first],
                 };
                 parts.extend(rest.iter().map(|link| &link.1));
-                let types = parts.into_iter().map(|part| this.ty(part)).collect::<Result<Vec<_>>>()?;
+                let types =
+                    parts.into_iter().map(|part| this.ty(part)).collect::<Result<Vec<_>>>()?;
                 Ok(Type::curried(&types[..types.len() - 1], &types[types.len() - 1]))
             }
             _ => fail!("expected a type such as `($i * $int) > $o`; polymorphism is not supported"),
@@ -179,7 +201,9 @@ impl Signature {
             Form::Call(name, arguments) => this.call(name, &Vec::from_iter(arguments), is_formula),
             Form::Chain(first, rest) => this.chain(rest, &operands(first, rest), is_formula),
             Form::Binding(binder, variables, body) => this.binding(binder, variables, body),
-            Form::Typed(..) | Form::List(_) => fail!("expected a term or a formula; tuples are not supported"),
+            Form::Typed(..) | Form::List(_) => {
+                fail!("expected a term or a formula; tuples are not supported")
+            }
         })
     }
 
@@ -196,7 +220,9 @@ impl Signature {
 
     fn chain(&mut self, links: &[(&str, Expr)], parts: &[&Expr], is_formula: bool) -> Result<Term> {
         let name = links[0].0;
-        if let Some((other, _)) = links[1..].iter().find(|link| link.0 != name || !["&", "|", "@"].contains(&name)) {
+        if let Some((other, _)) =
+            links[1..].iter().find(|link| link.0 != name || !["&", "|", "@"].contains(&name))
+        {
             fail!("`{other}` after `{name}` needs parentheses");
         }
         match (name, parts[0].name()) {
@@ -237,7 +263,9 @@ impl Signature {
             }
             ("!!" | "??", [predicate]) => {
                 let predicate = self.term(predicate, false)?;
-                connective::with(|c| if name == "!!" { &c.forall } else { &c.exists }.call(&[predicate]))
+                connective::with(|c| {
+                    if name == "!!" { &c.forall } else { &c.exists }.call(&[predicate])
+                })
             }
             ("$ite" | "$ite_f" | "$ite_t", [test, yes, no]) => {
                 let (test, yes) = (self.expect(test, &bool)?, self.term(yes, is_formula)?);
@@ -250,7 +278,10 @@ impl Signature {
                 }
                 match name {
                     "$distinct" => connective::conjunction(&differ_pairwise(&values)?),
-                    _ => arithmetic::operation(name, &values),
+                    _ => {
+                        self.mentioned.insert(name.into());
+                        arithmetic::operation(name, &values)
+                    }
                 }
             }
             _ if name.starts_with(['$', '=', '!', '?']) => {
@@ -284,7 +315,10 @@ impl Signature {
             let Form::Variable(name) = variable.form else {
                 return Err(error!("expected a variable").at(variable.span.clone()));
             };
-            if self.scope[outer..].iter().any(|other| other.as_var().is_some_and(|own| **own == *name)) {
+            if self.scope[outer..]
+                .iter()
+                .any(|other| other.as_var().is_some_and(|own| **own == *name))
+            {
                 return Err(error!("`{name}` is in this list twice").at(variable.span.clone()));
             }
             let variable = Term::var(name, &ty.map_or(Ok(individual()), |ty| self.ty(ty))?);
@@ -294,11 +328,15 @@ impl Signature {
             }
             self.scope.push(variable);
         }
-        let body = if binder == "^" { self.term(body, false)? } else { self.expect(body, &Type::bool())? };
+        let body =
+            if binder == "^" { self.term(body, false)? } else { self.expect(body, &Type::bool())? };
         let variables = self.scope.split_off(outer);
         match (binder, &variables[..]) {
             ("!", _) => connective::forall(&variables, &connective::implication(&guards, &body)?),
-            ("?", _) => connective::exists(&variables, &connective::conjunction(&[guards, vec![body]].concat())?),
+            ("?", _) => connective::exists(
+                &variables,
+                &connective::conjunction(&[guards, vec![body]].concat())?,
+            ),
             ("^", _) => Term::abs_all(&variables, &body),
             ("@+", [variable]) => connective::select(&Term::abs(variable, &body)?),
             _ => fail!("`{binder}` with these variables is not supported"),

@@ -14,8 +14,8 @@ pub struct Problem {
     pub hypotheses: Vec<Term>,
     /// How many of them are negated conjectures.
     pub goals: usize,
-    /// The name of the first formula with the role `conjecture`.
-    pub conjecture: Option<String>,
+    /// Whether a formula has the role `conjecture`.
+    pub has_conjecture: bool,
     /// Whether it speaks of numbers.
     pub has_arithmetic: bool,
 }
@@ -56,7 +56,7 @@ struct Reader {
     signature: Signature,
     axioms: Vec<Term>,
     negated: Vec<Term>,
-    conjectures: Vec<(String, Term)>,
+    conjectures: Vec<Term>,
     /// The files that are being read, outermost first.
     open: Vec<PathBuf>,
     selections: Vec<Selection>,
@@ -72,15 +72,14 @@ impl Problem {
         if axioms.len() + negated.len() + conjectures.len() == 0 {
             fail!("the file holds no formula");
         }
-        let (names, claims): (Vec<_>, Vec<_>) = conjectures.into_iter().unzip();
-        if !claims.is_empty() {
-            negated.push(connective::conjunction(&claims)?.not()?);
+        if !conjectures.is_empty() {
+            negated.push(connective::conjunction(&conjectures)?.not()?);
         }
         Ok(Self {
-            has_arithmetic: signature.has_arithmetic,
+            has_arithmetic: !signature.mentioned.is_empty(),
             goals: negated.len(),
             hypotheses: [signature.background()?, axioms, negated].concat(),
-            conjecture: names.into_iter().next(),
+            has_conjecture: !conjectures.is_empty(),
         })
     }
 }
@@ -88,10 +87,12 @@ impl Problem {
 impl Reader {
     fn file(&mut self, path: &Path) -> Result<(), Fault> {
         let included = (!self.open.is_empty()).then(|| path.to_owned());
-        let unreadable = |cause| Fault { included: included.clone(), ..error!("cannot read: {cause}").into() };
+        let unreadable =
+            |cause| Fault { included: included.clone(), ..error!("cannot read: {cause}").into() };
         let text = std::fs::read_to_string(path).map_err(unreadable)?;
         let locate = |error: Error| {
-            let before = text[..error.span().map_or(0, |span| span.start)].trim_start_matches('\u{feff}');
+            let before =
+                text[..error.span().map_or(0, |span| span.start)].trim_start_matches('\u{feff}');
             let column = before.len() - before.rfind('\n').map_or(0, |end| end + 1);
             let place = Some((before.matches('\n').count() as u32 + 1, column as u32 + 1));
             Fault { included: included.clone(), place, error }
@@ -105,7 +106,8 @@ impl Reader {
                     let depth = self.selections.len();
                     self.selections.extend(selection);
                     self.file(&file)?;
-                    let unmet = self.selections.drain(depth..).flatten().filter(|(_, is_met)| !is_met);
+                    let unmet =
+                        self.selections.drain(depth..).flatten().filter(|(_, is_met)| !is_met);
                     if let Some((name, _)) = unmet.min() {
                         return Err(blame(error!("{} has no formula `{name}`", file.display())));
                     }
@@ -128,9 +130,15 @@ impl Reader {
             _ => return Err(malformed()),
         };
         let name = arguments[0].name().ok_or_else(malformed)?.trim_matches('\'');
-        let folders = from.parent().map(Path::to_owned).into_iter().chain(std::env::var_os("TPTP").map(Into::into));
+        let folders = from
+            .parent()
+            .map(Path::to_owned)
+            .into_iter()
+            .chain(std::env::var_os("TPTP").map(Into::into));
         let Some(path) = folders.map(|folder| folder.join(name)).find(|path| path.is_file()) else {
-            fail!("cannot find `{name}` beside this file, or in the folder that the variable TPTP names")
+            fail!(
+                "cannot find `{name}` beside this file, or in the folder that the variable TPTP names"
+            )
         };
         if path.canonicalize().is_ok_and(|path| self.open.contains(&path)) {
             fail!("`{name}` includes itself");
@@ -147,23 +155,29 @@ impl Reader {
             Form::Call("thf", arguments) => (Dialect::HigherOrder, arguments),
             _ => fail!("expected `cnf`, `fof`, `tff`, `tcf`, `thf` or `include`"),
         };
-        let [name, role, formula, ..] = &arguments[..] else { fail!("expected a name, a role and a formula") };
+        let [name, role, formula, ..] = &arguments[..] else {
+            fail!("expected a name, a role and a formula")
+        };
         let name = name.name().ok_or_else(|| error!("expected a name").at(name.span.clone()))?;
         let mut is_selected = true;
         for selection in self.selections.iter_mut().rev() {
-            is_selected = is_selected && selection.get_mut(name).map(|is_met| *is_met = true).is_some();
+            is_selected =
+                is_selected && selection.get_mut(name).map(|is_met| *is_met = true).is_some();
         }
         match role.name().unwrap_or_default() {
             "type" => self.signature.declare(dialect, formula)?,
             _ if !is_selected => {}
-            "axiom" | "hypothesis" | "definition" | "assumption" | "lemma" | "theorem" | "corollary" | "plain" => {
+            "axiom" | "hypothesis" | "definition" | "assumption" | "lemma" | "theorem"
+            | "corollary" | "plain" => {
                 self.axioms.push(self.signature.formula(dialect, formula)?);
             }
             "negated_conjecture" => self.negated.push(self.signature.formula(dialect, formula)?),
             "conjecture" | "question" => {
-                self.conjectures.push((name.into(), self.signature.formula(dialect, formula)?));
+                self.conjectures.push(self.signature.formula(dialect, formula)?);
             }
-            other => return Err(error!("the role `{other}` is not supported").at(role.span.clone())),
+            other => {
+                return Err(error!("the role `{other}` is not supported").at(role.span.clone()));
+            }
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ pub struct Limits {
     /// Give up on a goal that needs more memory than this; 0 means never
     #[arg(long, value_name = "MEGABYTES", default_value_t = 2048)]
     pub memory: u32,
-    /// The external solvers to ask for hints: `none`, or a list such as `z3,cvc5`
+    /// The external solvers to ask for hints: `none`, or a list such as `z3,cvc5,eprover`
     /// [default: those found]
     #[arg(long, value_name = "LIST")]
     pub solvers: Option<Selection>,

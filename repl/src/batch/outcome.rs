@@ -34,6 +34,9 @@ pub struct Outcome {
     /// What found the proof or the counterexample.
     pub by: Option<String>,
     pub seconds: f64,
+    /// The SZS status of a TPTP problem.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub szs: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -135,6 +135,9 @@ fn describe(Entry { file, outcome }: &Entry) -> String {
     for line in outcome.remarks.iter().flat_map(|remark| remark.lines()) {
         text += &format!("\n        {line}");
     }
+    if let Some(szs) = outcome.szs {
+        text += &format!("\n% SZS status {szs} for {goal}");
+    }
     text
 }
 

@@ -25,7 +25,7 @@ pub struct Checker {
 }
 
 /// A source of holm's own library is checked against its imports, not against itself.
-fn is_theory(path: &Path) -> bool {
+pub fn is_theory(path: &Path) -> bool {
     path.canonicalize()
         .is_ok_and(|path| path.parent().is_some_and(|folder| folder.ends_with("stdlib/theories")))
 }

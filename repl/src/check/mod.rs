@@ -1,6 +1,7 @@
 //! `holm check`: checks each declaration in `.holm` files.
 
 mod checker;
+mod fix;
 mod watch;
 
 use std::path::PathBuf;
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// List each `axiom` and `sorry` under each theorem
     #[arg(long)]
     axioms: bool,
+    /// Replace each `hammer` and `sorry` with a one-line proof, where one is found
+    #[arg(long, conflicts_with = "watch")]
+    fix: bool,
     /// Check again whenever a file changes
     #[arg(long)]
     watch: bool,
@@ -40,13 +44,17 @@ pub fn settings(limits: &Limits) -> Settings {
     Settings { registry: holm_tactics::registry(), solvers, timeout: Some(limits.timeout) }
 }
 
-pub fn run(Arguments { paths, fresh, axioms, watch, options }: Arguments) -> ExitCode {
+pub fn run(Arguments { paths, fresh, axioms, fix, watch, options }: Arguments) -> ExitCode {
     let settings = settings(&options.limits);
     let store = match &options.certs {
         Some(folder) => Store::new(Some(folder.clone()), Purpose::Keep, fresh),
         None => cache(&settings, fresh),
     };
-    let checker = Arc::new(Checker::new(settings, Arc::new(store), axioms));
+    let store = Arc::new(store);
+    if fix && let Err(status) = fix::all(&paths, &options, &settings, &store) {
+        return status;
+    }
+    let checker = Arc::new(Checker::new(settings, store, axioms));
     let check = || {
         let checker = checker.clone();
         let batch = Batch {

@@ -28,6 +28,8 @@ pub enum Evidence {
     None,
 }
 
+type Search<'a> = &'a dyn Fn() -> holm_logic::Result<(Outcome, Evidence)>;
+
 pub struct Prover {
     solvers: Selection,
     effort: Effort,
@@ -55,17 +57,31 @@ impl Prover {
 
     /// The verdict, and what it rests on.
     pub fn decide(&self, problem: &Problem) -> (Outcome, Evidence) {
+        self.decide_by(problem, &|| self.search(problem))
+    }
+
+    /// The built-in prover's budget.
+    pub fn steps(&self) -> u64 {
+        self.effort.steps.unwrap_or(u64::MAX)
+    }
+
+    pub fn solvers(&self) -> &Selection {
+        &self.solvers
+    }
+
+    /// The verdict of a certificate, or else of `search`.
+    pub fn decide_by(&self, problem: &Problem, search: Search) -> (Outcome, Evidence) {
         let verdict = match &self.store {
-            Some(store) => self.recall_or_search(store, problem),
-            None => self.search(problem),
+            Some(store) => Self::recall_or_search(store, problem, search),
+            None => search(),
         };
         verdict.unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None))
     }
 
     fn recall_or_search(
-        &self,
         store: &Store,
         problem: &Problem,
+        search: Search,
     ) -> holm_logic::Result<(Outcome, Evidence)> {
         let goal = Digester::default().terms(&problem.hypotheses).finish();
         let label = Label { file: goal, goal, origin: Default::default() };
@@ -81,7 +97,7 @@ impl Prover {
             Err(error) if store.purpose() == Purpose::Verify => return Err(error),
             Err(_) => {}
         }
-        let (mut outcome, evidence) = Store::record(|| self.search(problem))?;
+        let (mut outcome, evidence) = Store::record(search)?;
         if let Evidence::Refutation(theorem) = &evidence {
             outcome.remarks.extend(
                 store.save(label, obligation, theorem).err().map(|error| error.to_string()),
@@ -91,10 +107,7 @@ impl Prover {
     }
 
     fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Evidence)> {
-        let options = holm_smt::Options {
-            steps: self.effort.steps.unwrap_or(u64::MAX),
-            ..Default::default()
-        };
+        let options = holm_smt::Options { steps: self.steps(), ..Default::default() };
         let verdict = holm_solvers::refute(&problem.hypotheses, &options, &self.solvers)?;
         Ok(match verdict.outcome {
             holm_smt::Outcome::Refuted(theorem) => {

@@ -222,6 +222,9 @@ impl Session {
             })
         });
         let (seen, mut next) = (SEEN.take(), proof.clone());
+        let print = |remark| Diagnostic::printed(Span::default(), &remark, &self.printer());
+        let remarks = Vec::from_iter(context.remarks.take().into_iter().map(print));
+        let kept = holm_hammer::apply_suggestions(&all, proof.open.len()..all.len(), &remarks);
         match outcome {
             Ok(state) if !is_open => {
                 next.goals = state.goals().cloned().collect();
@@ -235,15 +238,16 @@ impl Session {
                     Span::new(shift(error.span.start), shift(error.span.end).min(steps.len()));
                 return Err(Diagnostic { span, ..error });
             }
-            _ => (next.goals, next.open) = (seen, input::terminated(&all) + "\n"),
+            _ => {
+                (next.goals, next.open) =
+                    (seen, input::terminated(&(proof.open.clone() + &kept)) + "\n")
+            }
         }
-        for remark in context.remarks.take() {
-            say(render::plain(&Diagnostic::printed(Span::default(), &remark, &self.printer())));
-        }
+        remarks.iter().for_each(|remark| say(render::plain(remark)));
         let is_plain = next.depth() == proof.depth();
         let subgoals = (next.goals.len() + 1).checked_sub(proof.goals.len()).filter(|_| is_plain);
         let depth = proof.depth().saturating_sub(steps.starts_with('}').into());
-        next.steps.push(Step { text: steps.into(), depth, subgoals });
+        next.steps.push(Step { text: kept, depth, subgoals });
         Ok(next)
     }
 

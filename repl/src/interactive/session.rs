@@ -224,6 +224,9 @@ impl Session {
         self.state.status = self.state.status.max(status(&report.verdict));
         if matches!(report.verdict, Verdict::Accepted { .. }) {
             self.state.document = document;
+            let (text, part) = (file.text(), declaration.span.range());
+            let kept = holm_hammer::apply_suggestions(text, part.clone(), &report.remarks);
+            let source = &source.replacen(&text[part], &kept, 1);
             self.state.script.push(Chunk::declaration(source, self.state.document.folder()));
         }
         let is_import = matches!(declaration.kind, DeclarationKind::Import(_));

@@ -1,6 +1,6 @@
 //! `holm prove` and `holm smt`, run as users and verifiers run them.
 //!
-//! These tests need z3, cvc5, why3, frama-c, boogie, dafny and GNU parallel.
+//! These tests need z3, cvc5, eprover, why3, frama-c, boogie, dafny and GNU parallel.
 
 mod articles;
 mod batches;
@@ -13,6 +13,7 @@ mod library;
 mod meaning;
 mod protocol;
 mod solvers;
+mod tptp;
 mod verifiers;
 
 use std::io::{Seek, Write};

@@ -1,6 +1,7 @@
 //! The proof language and the REPL, run as users run them.
 
 mod definitions;
+mod hammer;
 mod library;
 mod manual;
 mod piped;

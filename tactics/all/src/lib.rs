@@ -15,4 +15,5 @@ pub fn registry() -> Registry {
         .with(&[holm_bitvec::RING, holm_bitvec::BV_DECIDE])
         .with(&[holm_smt::ARITH, holm_solvers::SMT])
         .with(holm_auto::TACTICS)
+        .with(holm_hammer::TACTICS)
 }

@@ -128,7 +128,8 @@ impl Bank {
         let bit = 1 << (head % 32);
         let (variables, symbols, cost) =
             if head >= VARIABLE { (bit, 0, self.variable_cost) } else { (0, bit, 1) };
-        let measure = self.measures.get(head as usize).copied().unwrap_or(Measure { weight: 1, cost });
+        let measure =
+            self.measures.get(head as usize).copied().unwrap_or(Measure { weight: 1, cost });
         let (start, arity) = (self.arguments.len() as u32, arguments.len() as u32);
         let mut node = Node { head, sort, start, arity, size: 1, measure, variables, symbols };
         for &argument in arguments {

@@ -51,7 +51,12 @@ pub enum Step {
     Definition(Term),
     /// This defined formula does not have this value, but what it stands for does.
     Name(Term, bool),
-    Expansion { parent: usize, target: Assumption, rule: Rule, premises: Vec<Assumption> },
+    Expansion {
+        parent: usize,
+        target: Assumption,
+        rule: Rule,
+        premises: Vec<Assumption>,
+    },
 }
 
 /// The step that made a clause, its atoms, and what is still to be taken apart.
@@ -111,13 +116,17 @@ fn alternatives(term: &Term, holds: bool) -> Option<Vec<Vec<Assumption>>> {
         (Formula::True, true) | (Formula::False, false) => vec![Vec::new()],
         (Formula::True | Formula::False, _) => Vec::new(),
         (Formula::Not(p), _) => vec![vec![assumption(p, !holds)]],
-        (Formula::And(p, q), true) | (Formula::Or(p, q), false) => all(assumption(p, holds), assumption(q, holds)),
-        (Formula::And(p, q) | Formula::Or(p, q), _) => any(assumption(p, holds), assumption(q, holds)),
+        (Formula::And(p, q), true) | (Formula::Or(p, q), false) => {
+            all(assumption(p, holds), assumption(q, holds))
+        }
+        (Formula::And(p, q) | Formula::Or(p, q), _) => {
+            any(assumption(p, holds), assumption(q, holds))
+        }
         (Formula::Imp(p, q), true) => any(assumption(p, false), assumption(q, true)),
         (Formula::Imp(p, q), false) => all(assumption(p, true), assumption(q, false)),
-        (Formula::Eq(p, q), _) if p.ty().is_bool() => {
-            [true, false].map(|value| vec![assumption(p, value), assumption(q, value == holds)]).into()
-        }
+        (Formula::Eq(p, q), _) if p.ty().is_bool() => [true, false]
+            .map(|value| vec![assumption(p, value), assumption(q, value == holds)])
+            .into(),
         _ => return None,
     })
 }
@@ -180,7 +189,9 @@ impl Clausifier {
         }
         let body = term.as_forall().or(term.as_exists()).and_then(Term::as_abs);
         let count = match (alternatives(term, *holds), body) {
-            (Some(all), _) => all.iter().fold(0, |sum: u32, parts| sum.saturating_add(self.product(parts))),
+            (Some(all), _) => {
+                all.iter().fold(0, |sum: u32, parts| sum.saturating_add(self.product(parts)))
+            }
             (_, Some((.., body))) => self.count(&assumption(body, *holds)),
             _ => 1,
         };
@@ -256,7 +267,8 @@ impl Clausifier {
         };
         Ok(Some(match (term.formula(), holds) {
             (Formula::Forall(predicate), false) | (Formula::Exists(predicate), true) => {
-                let instance = |value: Term| Ok((Rule::Instance(value.clone()), at(predicate, &value)?));
+                let instance =
+                    |value: Term| Ok((Rule::Instance(value.clone()), at(predicate, &value)?));
                 self.values(predicate)?.into_iter().map(instance).collect::<Result<_>>()?
             }
             (Formula::Forall(predicate) | Formula::Exists(predicate), _) => {
@@ -291,7 +303,9 @@ impl Clausifier {
                 let branch = with(if value { yes } else { no })?;
                 Ok((Rule::Branch(part.clone()), vec![assumption(test, value), branch]))
             }
-            None => Ok((Rule::Value, vec![assumption(part, value), with(&connective::boolean(value))?])),
+            None => {
+                Ok((Rule::Value, vec![assumption(part, value), with(&connective::boolean(value))?]))
+            }
         };
         [true, false].into_iter().map(case).collect()
     }

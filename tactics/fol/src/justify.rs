@@ -35,7 +35,9 @@ pub fn replace(term: &Term, equation: &Thm) -> Result<Change> {
     let old = equation.lhs()?;
     match term.as_app() {
         _ if term == old => Ok(Some(equation.clone())),
-        Some((f, x)) if term.size() > old.size() => conv::app(term, replace(f, equation)?, replace(x, equation)?),
+        Some((f, x)) if term.size() > old.size() => {
+            conv::app(term, replace(f, equation)?, replace(x, equation)?)
+        }
         _ => Ok(None),
     }
 }
@@ -106,11 +108,14 @@ impl<'a> Justifier<'a> {
     fn expansion(&self, target: &Assumption, rule: &Rule, premises: &[Assumption]) -> Result<Thm> {
         let Assumption { term, holds, .. } = target;
         let given = || Thm::assume(&premises[0].claim()?).map_err(Error::from);
-        let rewritten = |equation: Thm| backwards(&conv::equation(term, replace(term, &equation)?)?, *holds);
+        let rewritten =
+            |equation: Thm| backwards(&conv::equation(term, replace(term, &equation)?)?, *holds);
         match (rule, term.formula()) {
             (Rule::Connective, _) => by_connective(target, premises),
             (Rule::Instance(value), _) if *holds => given()?.exists_intro(term, value),
-            (Rule::Instance(value), _) => given()?.contradict(&Thm::assume(term)?.spec(value)?)?.not_intro(term),
+            (Rule::Instance(value), _) => {
+                given()?.contradict(&Thm::assume(term)?.spec(value)?)?.not_intro(term)
+            }
             (Rule::Witness(witness), Formula::Exists(predicate)) => {
                 given()?.contradict(&self.witnessed(term, predicate, witness)?)?.not_intro(term)
             }
@@ -127,9 +132,13 @@ impl<'a> Justifier<'a> {
             (Rule::Pointwise, Formula::Eq(f, g)) => {
                 let x = scratch(f.ty().uncurry().0[0]);
                 if *holds {
-                    return given()?.spec(&x)?.fit(&f.app(&x)?.equals(&g.app(&x)?)?)?.extensionality();
+                    return given()?
+                        .spec(&x)?
+                        .fit(&f.app(&x)?.equals(&g.app(&x)?)?)?
+                        .extensionality();
                 }
-                let agree = Thm::assume(term)?.ap_thm(&x)?.generalize(&x)?.fit(&premises[0].term)?;
+                let agree =
+                    Thm::assume(term)?.ap_thm(&x)?.generalize(&x)?.fit(&premises[0].term)?;
                 given()?.contradict(&agree)?.not_intro(term)
             }
             (Rule::Branch(part), _) => {
@@ -146,8 +155,12 @@ impl<'a> Justifier<'a> {
     }
 }
 
-fn by_connective(Assumption { term, holds, .. }: &Assumption, premises: &[Assumption]) -> Result<Thm> {
-    let given = premises.iter().map(|p| Ok(Thm::assume(&p.claim()?)?)).collect::<Result<Vec<_>>>()?;
+fn by_connective(
+    Assumption { term, holds, .. }: &Assumption,
+    premises: &[Assumption],
+) -> Result<Thm> {
+    let given =
+        premises.iter().map(|p| Ok(Thm::assume(&p.claim()?)?)).collect::<Result<Vec<_>>>()?;
     let whole = Thm::assume(term)?;
     if *holds {
         return match term.formula() {
@@ -157,7 +170,9 @@ fn by_connective(Assumption { term, holds, .. }: &Assumption, premises: &[Assump
             Formula::Or(p, _) => given[0].or_right(p),
             Formula::Imp(p, _) if premises[0].holds => given[0].discharge(p),
             Formula::Imp(p, q) => given[0].contradict(&Thm::assume(p)?)?.ex_falso(q)?.discharge(p),
-            Formula::Eq(..) => Ok(truth_value(&premises[0])?.trans(&truth_value(&premises[1])?.sym()?)?),
+            Formula::Eq(..) => {
+                Ok(truth_value(&premises[0])?.trans(&truth_value(&premises[1])?.sym()?)?)
+            }
             _ => Ok(Thm::truth()),
         };
     }
@@ -165,9 +180,10 @@ fn by_connective(Assumption { term, holds, .. }: &Assumption, premises: &[Assump
         Formula::Not(_) => whole.contradict(&given[0])?,
         Formula::And(p, _) if *p == premises[0].term => given[0].contradict(&whole.left()?)?,
         Formula::And(..) => given[0].contradict(&whole.right()?)?,
-        Formula::Or(p, q) => {
-            whole.or_cases(&given[0].contradict(&Thm::assume(p)?)?, &given[1].contradict(&Thm::assume(q)?)?)?
-        }
+        Formula::Or(p, q) => whole.or_cases(
+            &given[0].contradict(&Thm::assume(p)?)?,
+            &given[1].contradict(&Thm::assume(q)?)?,
+        )?,
         Formula::Imp(..) => given[1].contradict(&whole.mp(&given[0])?)?,
         Formula::Eq(..) if premises[0].holds => given[1].contradict(&whole.eq_mp(&given[0])?)?,
         Formula::Eq(..) => given[0].contradict(&whole.sym()?.eq_mp(&given[1])?)?,

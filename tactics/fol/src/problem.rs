@@ -68,7 +68,9 @@ impl Problem {
                 let change = plain(assertion)?;
                 let formula = conv::result(assertion, &change);
                 if formula.size() <= SIZE_LIMIT {
-                    drafts.extend(clausifier.clauses(assertion, formula)?.into_iter().map(|d| (number, d)));
+                    drafts.extend(
+                        clausifier.clauses(assertion, formula)?.into_iter().map(|d| (number, d)),
+                    );
                 }
             }
         }
@@ -77,9 +79,11 @@ impl Problem {
         }
         let (symbols, inputs, arities, numbers) = Default::default();
         let (bank, sorts) = (Bank::new(Vec::new(), 1), vec![Type::bool()]);
-        let mut problem = Self { bank, symbols, sorts, inputs, premises, clausifier, arities, numbers };
+        let mut problem =
+            Self { bank, symbols, sorts, inputs, premises, clausifier, arities, numbers };
         problem.symbol(Some(&connective::truth()), &Type::bool(), 0);
-        for (left, right) in drafts.iter().flat_map(|(_, d)| &d.atoms).map(|atom| sides(&atom.term)) {
+        for (left, right) in drafts.iter().flat_map(|(_, d)| &d.atoms).map(|atom| sides(&atom.term))
+        {
             [left].into_iter().chain(right).for_each(|side| problem.note_arities(side));
         }
         problem.allow_partial_application();
@@ -133,7 +137,8 @@ impl Problem {
             result = range;
         }
         let is_free = |name| self.clausifier.taken.contains(name);
-        let is_given = head.is_some_and(|head| !head.is_true() && head.as_var().is_none_or(is_free));
+        let is_given =
+            head.is_some_and(|head| !head.is_true() && head.as_var().is_none_or(is_free));
         let (result, number) = (self.sort(result), self.symbols.len() as u32);
         self.symbols.push(Symbol { head: head.cloned(), arguments, result, is_given });
         self.numbers.insert(key, number);
@@ -155,7 +160,8 @@ impl Problem {
             }
             _ => self.symbol(Some(head), head.ty(), arguments.len()),
         };
-        let arguments: Ids = arguments.iter().map(|argument| self.encode(argument, variables)).collect();
+        let arguments: Ids =
+            arguments.iter().map(|argument| self.encode(argument, variables)).collect();
         self.bank.make(symbol, self.symbols[symbol as usize].result, &arguments)
     }
 
@@ -179,7 +185,8 @@ impl Problem {
 
     /// The hypothesis that stands for a literal: its opposite.
     pub(crate) fn opposite(&self, bank: &Bank, literal: Literal) -> Result<Term> {
-        let equation = self.decode(bank, literal.left)?.equals(&self.decode(bank, literal.right)?)?;
+        let equation =
+            self.decode(bank, literal.left)?.equals(&self.decode(bank, literal.right)?)?;
         if literal.positive { equation.not() } else { Ok(equation) }
     }
 
@@ -209,7 +216,8 @@ impl Problem {
             let same = is_true.holds()?.deduct_antisym(&Thm::assume(&atom.term)?.eq_true()?)?;
             theorem = theorem.prove_hyp(&backwards(&same, atom.holds)?);
         }
-        let renaming = variables.iter().enumerate().map(|(n, old)| (old.clone(), variable(n, old.ty())));
+        let renaming =
+            variables.iter().enumerate().map(|(n, old)| (old.clone(), variable(n, old.ty())));
         Ok(theorem.subst(&[], &renaming.collect::<Vec<_>>())?)
     }
 
@@ -227,11 +235,19 @@ impl Problem {
     }
 
     /// Turns or proves each hypothesis that is neither a premise nor the opposite of a literal.
-    pub(crate) fn settle(&self, mut theorem: Thm, bank: &Bank, literals: &[Literal]) -> Result<Thm> {
-        let wanted = literals.iter().map(|&l| self.opposite(bank, l)).collect::<Result<Vec<_>>>()?;
+    pub(crate) fn settle(
+        &self,
+        mut theorem: Thm,
+        bank: &Bank,
+        literals: &[Literal],
+    ) -> Result<Thm> {
+        let wanted =
+            literals.iter().map(|&l| self.opposite(bank, l)).collect::<Result<Vec<_>>>()?;
         for hypothesis in self.open_hypotheses(&theorem).iter().filter(|h| !wanted.contains(h)) {
             let equation = hypothesis.as_not().unwrap_or(hypothesis);
-            let Some((left, right)) = equation.as_eq() else { fail!("{} is no literal", hypothesis) };
+            let Some((left, right)) = equation.as_eq() else {
+                fail!("{} is no literal", hypothesis)
+            };
             let proof = if left == right {
                 Thm::refl(left)?
             } else {
@@ -246,7 +262,8 @@ impl Problem {
 
     /// The hypotheses that stand for literals.
     pub(crate) fn open_hypotheses(&self, theorem: &Thm) -> Vec<Term> {
-        let mut open = Vec::from_iter(theorem.hyps().iter().filter(|h| !self.premises.contains(h)).cloned());
+        let mut open =
+            Vec::from_iter(theorem.hyps().iter().filter(|h| !self.premises.contains(h)).cloned());
         open.sort();
         open
     }

@@ -37,7 +37,8 @@ impl<'a> Prover<'a> {
 
     /// Whether more steps could find anything.
     pub fn is_open(&self) -> bool {
-        !self.is_saturated && (self.turns < STRATEGIES.len() || self.searches.iter().any(Option::is_some))
+        !self.is_saturated
+            && (self.turns < STRATEGIES.len() || self.searches.iter().any(Option::is_some))
     }
 
     /// Searches for about `steps` more.
@@ -53,7 +54,9 @@ impl<'a> Prover<'a> {
             let progress = search.run(before + TURN)?;
             steps = steps.saturating_sub(search.steps() - before);
             match progress {
-                Progress::Refuted(empty) => return replay(self.problem, search, empty).map(Outcome::Refuted),
+                Progress::Refuted(empty) => {
+                    return replay(self.problem, search, empty).map(Outcome::Refuted);
+                }
                 Progress::Paused => {}
                 Progress::Saturated if *is_whole && number == 0 => self.is_saturated = true,
                 Progress::Saturated | Progress::Full => self.searches[number] = None,

@@ -42,7 +42,9 @@ pub fn select(problem: &Problem, Filter { tolerance, most }: Filter) -> Vec<bool
     let mut pending: VecDeque<usize> = (0..count).filter(|&assertion| chosen[assertion]).collect();
     let mut room = most;
     while let Some(assertion) = pending.pop_front() {
-        for next in symbols[assertion].iter().flat_map(|&symbol| std::mem::take(&mut triggered[symbol])) {
+        for next in
+            symbols[assertion].iter().flat_map(|&symbol| std::mem::take(&mut triggered[symbol]))
+        {
             if room > 0 && !std::mem::replace(&mut chosen[next], true) {
                 room -= 1;
                 pending.push_back(next);

@@ -50,7 +50,11 @@ impl Replay<'_> {
             Origin::Rewritten(parent, rewrites) => self.rewriting(parent, &rewrites)?,
             Origin::Cut(parent, by) => self.cut(parent, by)?,
         };
-        let theorem = self.problem.settle(theorem, &self.search.bank, &self.search.clause(clause).literals)?;
+        let theorem = self.problem.settle(
+            theorem,
+            &self.search.bank,
+            &self.search.clause(clause).literals,
+        )?;
         self.proved.insert(clause, theorem.clone());
         Ok(theorem)
     }
@@ -68,7 +72,10 @@ impl Replay<'_> {
     fn instance(&mut self, clause: ClauseId, values: Values) -> Result<Thm> {
         let mut pairs = Vec::new();
         for variable in self.search.bank.variables(&self.search.clause(clause).literals) {
-            pairs.push((self.problem.decode(&self.search.bank, variable)?, self.value(variable, values)?));
+            pairs.push((
+                self.problem.decode(&self.search.bank, variable)?,
+                self.value(variable, values)?,
+            ));
         }
         Ok(self.proved[&clause].subst(&[], &pairs)?)
     }
@@ -100,7 +107,8 @@ impl Replay<'_> {
         let first = Values::Unifier(0);
         match inference {
             Inference::Superposition { from, into, .. } => {
-                let (equation, target) = (self.equation(from, first)?, self.instance(into.clause, Values::Unifier(1))?);
+                let (equation, target) =
+                    (self.equation(from, first)?, self.instance(into.clause, Values::Unifier(1))?);
                 self.convert(target, |side| replace(side, &equation))
             }
             Inference::Resolution(side) => self.instance(side.clause, first),
@@ -129,14 +137,19 @@ impl Replay<'_> {
         let (theorem, _) = (self.clause(parent)?, self.clause(by)?);
         let Search { bank, matcher, clauses, .. } = &mut *self.search;
         let mut literals = clauses[parent as usize].literals.clone();
-        let Some(Subsumption::Cut(index)) = matcher.subsumes(bank, &clauses[by as usize].literals, &literals) else {
+        let Some(Subsumption::Cut(index)) =
+            matcher.subsumes(bank, &clauses[by as usize].literals, &literals)
+        else {
             fail!("a step of the first-order prover does not repeat")
         };
         literals[index].positive ^= true;
         let instance = self.instance(by, Values::Matcher)?;
         let cutter = self.problem.settle(instance, &self.search.bank, &literals)?;
-        let (positive, negative) = if literals[index].positive { (cutter, theorem) } else { (theorem, cutter) };
-        let claim = self.problem.opposite(&self.search.bank, Literal { positive: false, ..literals[index] })?;
+        let (positive, negative) =
+            if literals[index].positive { (cutter, theorem) } else { (theorem, cutter) };
+        let claim = self
+            .problem
+            .opposite(&self.search.bank, Literal { positive: false, ..literals[index] })?;
         Ok(negative.prove_hyp(&positive.by_contradiction(&claim)?))
     }
 }

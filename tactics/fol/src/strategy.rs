@@ -90,7 +90,8 @@ impl Strategy {
     pub fn start(self, problem: &Problem) -> (Search, bool) {
         let chosen = self.filter.map(|filter| relevance::select(problem, filter));
         let is_chosen = |assertion: usize| chosen.as_ref().is_none_or(|chosen| chosen[assertion]);
-        let inputs = || problem.inputs.iter().enumerate().filter(|(_, input)| is_chosen(input.assertion));
+        let inputs =
+            || problem.inputs.iter().enumerate().filter(|(_, input)| is_chosen(input.assertion));
         let count = problem.symbols.len();
         let (mut uses, mut in_goal) = (vec![0; count], vec![false; count]);
         for (_, input) in inputs() {
@@ -115,11 +116,18 @@ impl Strategy {
                 Weights::Rarity => 1 + precedence[symbol],
                 Weights::Arity => arity(symbol).saturating_pow(3),
             },
-            cost: if symbol == TRUE as usize { 0 } else if in_goal[symbol] { near } else { far },
+            cost: if symbol == TRUE as usize {
+                0
+            } else if in_goal[symbol] {
+                near
+            } else {
+                far
+            },
         };
         let bank = problem.bank.remeasured((0..count).map(measure).collect(), variable);
         let mut search = Search::new(bank, Order { precedence }, self);
-        inputs().for_each(|(number, input)| search.add_input(number, &input.literals, input.is_goal));
+        inputs()
+            .for_each(|(number, input)| search.add_input(number, &input.literals, input.is_goal));
         (search, inputs().count() == problem.inputs.len())
     }
 }

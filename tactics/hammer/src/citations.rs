@@ -13,12 +13,13 @@ pub fn of(name: &str) -> &'static [&'static str] {
 
 fn table() -> Map<&'static str, Vec<&'static str>> {
     let mut table = Map::default();
-    for source in holm_stdlib::SOURCES {
+    for (_, source) in holm_stdlib::SOURCES {
         let tokens = Vec::from_iter(lexer::tokens(source).into_iter().map(|(token, _)| token));
         for theorem in tokens.split(|token| *token == Token::Fixed("theorem")).skip(1) {
             let Some(Token::Name(name)) = theorem.first() else { continue };
             let own = theorem.iter().take_while(|token| **token != Token::Fixed("def"));
-            let proof = own.skip_while(|token| !matches!(token, Token::Fixed("by" | "proof" | ":=")));
+            let proof =
+                own.skip_while(|token| !matches!(token, Token::Fixed("by" | "proof" | ":=")));
             let mut cited = Vec::from_iter(proof.filter_map(|token| match token {
                 Token::Name(word) => Some(*word),
                 _ => None,

@@ -32,10 +32,19 @@ impl Run {
         let left = |end: Instant| end.saturating_duration_since(Instant::now()).as_secs() + 1;
         let seconds = interrupt::deadline().map_or(UNHURRIED, left);
         let mut command = Command::new(program);
-        command.args(["--auto-schedule", "--silent", "--proof-object", &format!("--cpu-limit={seconds}")]);
+        command.args([
+            "--auto-schedule",
+            "--silent",
+            "--proof-object",
+            &format!("--cpu-limit={seconds}"),
+        ]);
         let (sender, output) = mpsc::channel();
-        let started = Process::start(&mut command, problem.to_string(), move |text| drop(sender.send(text)));
-        Ok(Some(Run { _process: started.map_err(|cause| error!("eprover did not start: {cause}"))?, output }))
+        let started =
+            Process::start(&mut command, problem.to_string(), move |text| drop(sender.send(text)));
+        Ok(Some(Run {
+            _process: started.map_err(|cause| error!("eprover did not start: {cause}"))?,
+            output,
+        }))
     }
 
     /// What E printed, if it ends within `wait`.
@@ -49,10 +58,15 @@ pub fn follow(problem: &Problem, output: &str) -> Result<Thm> {
     let Some((_, rest)) = output.split_once("SZS output start CNFRefutation") else {
         fail!("eprover found no proof")
     };
-    let derivation = Vec::from_iter(rest.lines().take_while(|line| !line.contains("SZS output end"))).join("\n");
+    let derivation =
+        Vec::from_iter(rest.lines().take_while(|line| !line.contains("SZS output end"))).join("\n");
     let rebuilt = syntax::parse(&derivation).and_then(|steps| rebuild(problem, &steps));
     interrupt::check_now()?;
-    problem.finish(rebuilt.map_err(|error| error!("eprover claims a proof, which holm could not rebuild: {error}"))?)
+    problem.finish(
+        rebuilt.map_err(|error| {
+            error!("eprover claims a proof, which holm could not rebuild: {error}")
+        })?,
+    )
 }
 
 /// The number in a name such as `f12`.
@@ -67,7 +81,9 @@ fn refute(facts: &[Thm], goals: usize, steps: u64) -> Result<Option<Thm>> {
         Outcome::Refuted(theorem) => Some(theorem),
         _ => by_smt(&claims, steps / 2)?,
     };
-    let discharge = |theorem: Thm, fact: &Thm| if theorem.has_hyp(fact.concl()) { theorem.prove_hyp(fact) } else { theorem };
+    let discharge = |theorem: Thm, fact: &Thm| {
+        if theorem.has_hyp(fact.concl()) { theorem.prove_hyp(fact) } else { theorem }
+    };
     Ok(found.map(|theorem| facts.iter().fold(theorem, discharge)))
 }
 
@@ -102,7 +118,8 @@ fn rebuild(problem: &Problem, steps: &[Expr]) -> Result<Thm> {
         if let Some(lemma) = Error::attempt(read(problem, formula, &mut Vec::new(), 0))?
             && (parents.len() > 1 || lemma.is_false())
             && let Ok(denied) = lemma.not()
-            && let Some(absurd) = refute(&[&facts[..], &[Thm::assume(&denied)?]].concat(), 1, LEMMA_STEPS)?
+            && let Some(absurd) =
+                refute(&[&facts[..], &[Thm::assume(&denied)?]].concat(), 1, LEMMA_STEPS)?
         {
             let theorem = absurd.by_contradiction(&lemma)?;
             if lemma.is_false() {
@@ -113,7 +130,8 @@ fn rebuild(problem: &Problem, steps: &[Expr]) -> Result<Thm> {
         }
         grounds.insert(name, facts);
     }
-    refute(&all, 0, LEMMA_STEPS)?.ok_or_else(|| error!("its clauses and lemmas gave no contradiction"))
+    refute(&all, 0, LEMMA_STEPS)?
+        .ok_or_else(|| error!("its clauses and lemmas gave no contradiction"))
 }
 
 fn names_in<'a>(source: &Expr<'a>, depth: usize, found: &mut Vec<&'a str>) {
@@ -139,10 +157,13 @@ fn read(problem: &Problem, written: &Expr, scope: &mut Vec<Term>, depth: usize) 
             (_, values) => problem.apply(numbered(name, 'f').ok_or_else(unknown)?, values),
         },
         Form::Chain(first, rest) if rest.iter().all(|link| link.0 == "|") => {
-            connective::disjunction(&each(&mut [&**first].into_iter().chain(rest.iter().map(|link| &link.1)))?)
+            connective::disjunction(&each(
+                &mut [&**first].into_iter().chain(rest.iter().map(|link| &link.1)),
+            )?)
         }
         Form::Variable(name) => {
-            let is_named = |variable: &&Term| variable.as_var().is_some_and(|own| own[2..] == **name);
+            let is_named =
+                |variable: &&Term| variable.as_var().is_some_and(|own| own[2..] == **name);
             scope.iter().rfind(is_named).cloned().ok_or_else(unknown)
         }
         Form::Binding("!", variables, body) => {
@@ -150,7 +171,9 @@ fn read(problem: &Problem, written: &Expr, scope: &mut Vec<Term>, depth: usize) 
             for declared in variables {
                 let Form::Typed(variable, sort) = &declared.form else { return Err(unknown()) };
                 let ty = sort.name().and_then(|sort| problem.sort_type(numbered(sort, 't')?));
-                let (Form::Variable(name), Some(ty)) = (&variable.form, ty) else { return Err(unknown()) };
+                let (Form::Variable(name), Some(ty)) = (&variable.form, ty) else {
+                    return Err(unknown());
+                };
                 scope.push(Term::var(format!("|e{name}"), ty));
             }
             let body = read(problem, body, scope, depth + 1)?;

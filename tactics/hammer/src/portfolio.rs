@@ -50,7 +50,9 @@ pub(crate) fn by_smt(assertions: &[Term], steps: u64) -> Result<Option<Thm>> {
 /// names the prover that found how.
 pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'static str)> {
     let mut smt_steps = FIRST_SMT_STEPS;
-    if plan.uses_smt && let Some(theorem) = by_smt(assertions, smt_steps.min(plan.steps))? {
+    if plan.uses_smt
+        && let Some(theorem) = by_smt(assertions, smt_steps.min(plan.steps))?
+    {
         return Ok((theorem, "smt"));
     }
     let problem = Problem::new(assertions, goals)?;
@@ -63,9 +65,12 @@ pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'s
         }
         if std::mem::take(&mut is_first) {
             if plan.solvers.0.contains(&Solver::Eprover) {
-                (eprover, report) = Run::start(&problem).map_or_else(|error| (None, Some(error)), |run| (run, None));
+                (eprover, report) = Run::start(&problem)
+                    .map_or_else(|error| (None, Some(error)), |run| (run, None));
             }
-            if plan.has_arithmetic && let Some(found) = by_solvers(assertions, plan)? {
+            if plan.has_arithmetic
+                && let Some(found) = by_solvers(assertions, plan)?
+            {
                 return Ok(found);
             }
         }
@@ -90,7 +95,9 @@ pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'s
         if !is_searching && !smt_is_open && eprover.is_none() {
             let error = match prover.run(0)? {
                 holm_fol::Outcome::Saturated => {
-                    error!("the first-order search ended with no contradiction, so the goal is false or needs more facts")
+                    error!(
+                        "the first-order search ended with no contradiction, so the goal is false or needs more facts"
+                    )
                 }
                 _ => error!("the first-order search gave up after {spent} steps"),
             };
@@ -103,7 +110,9 @@ fn by_solvers(assertions: &[Term], plan: Plan) -> Result<Option<(Thm, &'static s
     let options = holm_smt::Options { steps: plan.steps, higher_order: true, ..Default::default() };
     let verdict = within_share(0.6, || holm_solvers::refute(assertions, &options, plan.solvers))?;
     Ok(verdict.and_then(|verdict| match verdict.outcome {
-        holm_smt::Outcome::Refuted(theorem) => Some((theorem, verdict.helper.map_or("smt", Solver::name))),
+        holm_smt::Outcome::Refuted(theorem) => {
+            Some((theorem, verdict.helper.map_or("smt", Solver::name)))
+        }
         holm_smt::Outcome::GaveUp(_) => None,
     }))
 }

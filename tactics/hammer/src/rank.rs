@@ -37,13 +37,21 @@ pub struct Ranker<'a> {
 }
 
 fn is_logical(constant: &Const) -> bool {
-    let names = ["=", "forall", "exists", "and", "or", "not", "imp", "true", "false", "ite", "let_in", "trigger"];
+    let names = [
+        "=", "forall", "exists", "and", "or", "not", "imp", "true", "false", "ite", "let_in",
+        "trigger",
+    ];
     names.contains(&&**constant.name())
 }
 
 fn is_linear(constant: &Const) -> bool {
-    let is_digit = [&number::ZERO, &number::BIT0, &number::BIT1].iter().any(|digit| digit.is(constant));
-    is_digit || matches!(number::operator(constant), Some((_, Op::Add | Op::Sub | Op::Neg | Op::Le | Op::Lt | Op::OfNat)))
+    let is_digit =
+        [&number::ZERO, &number::BIT0, &number::BIT1].iter().any(|digit| digit.is(constant));
+    is_digit
+        || matches!(
+            number::operator(constant),
+            Some((_, Op::Add | Op::Sub | Op::Neg | Op::Le | Op::Lt | Op::OfNat))
+        )
 }
 
 fn features(formula: &Term) -> impl Iterator<Item = Feature> {
@@ -59,7 +67,9 @@ fn features(formula: &Term) -> impl Iterator<Item = Feature> {
 
 /// Whether it concludes a predicate variable, as an induction rule does, and so fits every goal.
 fn is_scheme(mut claim: &Term) -> bool {
-    while let Some(inner) = claim.as_imp().map(|(_, q)| q).or_else(|| Some(claim.as_forall()?.as_abs()?.2)) {
+    while let Some(inner) =
+        claim.as_imp().map(|(_, q)| q).or_else(|| Some(claim.as_forall()?.as_abs()?.2))
+    {
         claim = inner;
     }
     claim.head().as_const().is_none()
@@ -76,10 +86,13 @@ impl<'a> Ranker<'a> {
     pub fn new(env: &'a Env) -> Result<Self> {
         let (mut facts, mut places, mut numbers) = (Vec::new(), Map::default(), Map::default());
         let mut weights = Vec::<(f32, bool)>::new();
-        for entry in env.entries().filter(|entry| entry.space() == Space::Fact && !entry.is_hidden()) {
+        for entry in
+            env.entries().filter(|entry| entry.space() == Space::Fact && !entry.is_hidden())
+        {
             interrupt::check()?;
             let fact = entry.fact()?;
-            let is_visible = env.get(Space::Fact, entry.name()).map(Entry::address) == Some(entry.address());
+            let is_visible =
+                env.get(Space::Fact, entry.name()).map(Entry::address) == Some(entry.address());
             if !is_visible || entry.in_library() && is_scheme(fact.claim()) {
                 continue;
             }
@@ -137,11 +150,18 @@ impl<'a> Ranker<'a> {
         for feature in goal.terms().iter().flat_map(features) {
             self.numbers.get(&feature).into_iter().for_each(|&number| wanted[number] = 1.0);
         }
-        let score = |wanted: &[f32]| Vec::from_iter(self.facts.iter().map(|fact| self.similarity(fact, wanted)));
+        let score = |wanted: &[f32]| {
+            Vec::from_iter(self.facts.iter().map(|fact| self.similarity(fact, wanted)))
+        };
         let direct = score(&wanted);
-        let definitions = Vec::from_iter(self.definitions(goal).iter().map(|entry| self.places[&entry.address()]));
+        let definitions = Vec::from_iter(
+            self.definitions(goal).iter().map(|entry| self.places[&entry.address()]),
+        );
         for &lender in best(&direct).iter().take(LENDERS).chain(&definitions) {
-            self.facts[lender].features.iter().for_each(|&feature| wanted[feature] = wanted[feature].max(0.7));
+            self.facts[lender]
+                .features
+                .iter()
+                .for_each(|&feature| wanted[feature] = wanted[feature].max(0.7));
         }
         let indirect = score(&wanted);
         let mut votes = vec![0.0; self.facts.len()];
@@ -149,19 +169,35 @@ impl<'a> Ranker<'a> {
         for neighbour in best(&direct).into_iter().filter(is_cited).take(NEIGHBOURS) {
             for name in citations::of(self.facts[neighbour].entry.name()) {
                 let meanings = self.env.resolve(Space::Fact, name).into_iter();
-                let places = meanings.filter_map(|entry| self.places.get(&entry.address()).copied());
+                let places =
+                    meanings.filter_map(|entry| self.places.get(&entry.address()).copied());
                 if let Some(place) = places.max_by(|&a, &b| indirect[a].total_cmp(&indirect[b])) {
                     votes[place] += direct[neighbour].powi(2) * (0.1 + indirect[place]).sqrt();
                 }
             }
         }
-        let recent = (0..self.facts.len()).rev().take(RECENT).filter(|&place| indirect[place] > 0.0).collect();
-        let own = best(&indirect).into_iter().filter(|&place| !self.facts[place].entry.in_library()).collect();
-        let rankings = [(1.0, best(&direct)), (0.6, best(&indirect)), (1.0, best(&votes)), (1.2, definitions), (0.3, recent), (0.6, own)];
+        let recent = (0..self.facts.len())
+            .rev()
+            .take(RECENT)
+            .filter(|&place| indirect[place] > 0.0)
+            .collect();
+        let own = best(&indirect)
+            .into_iter()
+            .filter(|&place| !self.facts[place].entry.in_library())
+            .collect();
+        let rankings = [
+            (1.0, best(&direct)),
+            (0.6, best(&indirect)),
+            (1.0, best(&votes)),
+            (1.2, definitions),
+            (0.3, recent),
+            (0.6, own),
+        ];
         let mut merged = vec![0.0; self.facts.len()];
         for (weight, ranking) in rankings {
             for (rank, place) in ranking.into_iter().enumerate() {
-                merged[place] += weight / (rank + 5) as f32 * if self.facts[place].is_routine { 0.2 } else { 1.0 };
+                merged[place] += weight / (rank + 5) as f32
+                    * if self.facts[place].is_routine { 0.2 } else { 1.0 };
             }
         }
         best(&merged).into_iter().map(|place| self.facts[place].entry.clone()).collect()

@@ -13,9 +13,11 @@ use crate::{first_order, trial};
 #[derive(Clone, Copy)]
 struct Slice(&'static str, usize, u64);
 
-const QUICK: [Slice; 3] = [Slice("smt", 6, 200_000), Slice("smt", 16, 400_000), Slice("fol", 24, 300_000)];
+const QUICK: [Slice; 3] =
+    [Slice("smt", 6, 200_000), Slice("smt", 16, 400_000), Slice("fol", 24, 300_000)];
 const WIDE: [Slice; 2] = [Slice("smt", 48, 1_500_000), Slice("fol", 80, 1_000_000)];
-const DEEP: [Slice; 3] = [Slice("smt", 24, 4_000_000), Slice("fol", 40, 3_000_000), Slice("smt", 128, 4_000_000)];
+const DEEP: [Slice; 3] =
+    [Slice("smt", 24, 4_000_000), Slice("fol", 40, 3_000_000), Slice("smt", 128, 4_000_000)];
 /// The facts for the external provers, and the budget of the built-in ones beside them.
 const EXTERNAL: (usize, u64) = (64, 3_000_000);
 /// The budget of a prover on the few facts that another has found.
@@ -68,10 +70,14 @@ impl Opening {
 pub fn search(context: &Context, goal: &Goal) -> Result<Line> {
     let alone = Settings { solvers: Vec::new(), ..context.settings.clone() };
     let search = Search { context, alone, goal, ranker: Ranker::new(context.env)? };
-    let plain = Opening { text: String::new(), goals: vec![(goal.clone(), search.ranker.rank(goal))] };
+    let plain =
+        Opening { text: String::new(), goals: vec![(goal.clone(), search.ranker.rank(goal))] };
     within_share(0.97, || search.run(&plain))?.flatten().ok_or_else(|| {
         error!("`hammer` found no proof")
-            .note(error!("the facts that seemed most relevant:{}", list(first(&plain.goals[0].1, 8))))
+            .note(error!(
+                "the facts that seemed most relevant:{}",
+                list(first(&plain.goals[0].1, 8))
+            ))
             .note(error!("if the goal is true, state a step towards it with `have`"))
     })
 }
@@ -113,22 +119,28 @@ impl Search<'_> {
     /// Unfolding, extensionality, and induction on the variables that could need it.
     fn first_steps(&self, definitions: &[Entry]) -> Vec<String> {
         let variables = self.goal.target.free_vars();
-        let name = |variable: &Term| variable.as_var().map(|name| name.to_string()).unwrap_or_default();
+        let name =
+            |variable: &Term| variable.as_var().map(|name| name.to_string()).unwrap_or_default();
         let is_inductive = |variable: &&Term| {
-            let rule = variable.ty().as_app().and_then(|(operator, _)| self.context.env.type_fact(operator, "induct"));
+            let rule = variable
+                .ty()
+                .as_app()
+                .and_then(|(operator, _)| self.context.env.type_fact(operator, "induct"));
             rule.is_some() && self.goal.variables.contains(variable)
         };
         let mut subjects = Vec::from_iter(variables.iter().filter(is_inductive));
         subjects.sort_by_key(|variable| number::Number::of(variable.ty()).is_some());
         let inductions = subjects.into_iter().take(MOST_INDUCTIONS).map(|subject| {
-            let others = variables.iter().filter(|other| *other != subject && other.ty().as_fun().is_none());
+            let others =
+                variables.iter().filter(|other| *other != subject && other.ty().as_fun().is_none());
             match Vec::from_iter(others.map(name)).join(" ") {
                 others if others.is_empty() => format!("induction {}", name(subject)),
                 others => format!("induction {} generalizing {others}", name(subject)),
             }
         });
         let unfolding = (!definitions.is_empty()).then(|| format!("simp{}", list(definitions)));
-        let is_conditional = matches!(self.goal.target.formula(), Formula::Imp(..) | Formula::Forall(_));
+        let is_conditional =
+            matches!(self.goal.target.formula(), Formula::Imp(..) | Formula::Forall(_));
         let extension = if is_conditional { "(intros; ext)" } else { "ext" };
         unfolding.into_iter().chain([extension.into()]).chain(inductions).collect()
     }
@@ -137,7 +149,9 @@ impl Search<'_> {
     fn execute(&self, text: &str, settings: &Settings) -> Result<Option<ProofState>> {
         let context = Context::new(self.context.env, settings, self.context.declaration);
         let steps = holm_syntax::parse_steps(text).ok();
-        let state = steps.and_then(|steps| script::run(&context, &ProofState::new(self.goal.clone()), &steps).ok());
+        let state = steps.and_then(|steps| {
+            script::run(&context, &ProofState::new(self.goal.clone()), &steps).ok()
+        });
         state.map_or_else(|| interrupt::check_now().map(|()| None), |state| Ok(Some(state)))
     }
 
@@ -149,11 +163,22 @@ impl Search<'_> {
 
     /// Runs a whole proof, on the facts themselves.
     fn confirm(&self, text: String, needs_solver: bool) -> Result<Option<Line>> {
-        let state = self.execute(&text, if needs_solver { self.context.settings } else { &self.alone })?;
-        Ok(state.and_then(|state| state.finish().ok()).map(|theorem| Line { text, theorem, needs_solver }))
+        let state =
+            self.execute(&text, if needs_solver { self.context.settings } else { &self.alone })?;
+        Ok(state.and_then(|state| state.finish().ok()).map(|theorem| Line {
+            text,
+            theorem,
+            needs_solver,
+        }))
     }
 
-    fn trial(&self, prover: &str, goal: &Goal, facts: &[Entry], steps: u64) -> Result<Option<Vec<Entry>>> {
+    fn trial(
+        &self,
+        prover: &str,
+        goal: &Goal,
+        facts: &[Entry],
+        steps: u64,
+    ) -> Result<Option<Vec<Entry>>> {
         let context = Context::new(self.context.env, &self.alone, self.context.declaration);
         trial::used(facts, steps, |call| context.run(prover, goal, call))
     }
@@ -164,9 +189,15 @@ impl Search<'_> {
         for (goal, ranked) in opening.goals.iter().rev() {
             let attempt = |&slice: &Slice| {
                 let Slice(prover, count, steps) = slice;
-                Some(self.trial(prover, goal, first(ranked, count), steps).transpose()?.map(|used| (slice, used)))
+                Some(
+                    self.trial(prover, goal, first(ranked, count), steps)
+                        .transpose()?
+                        .map(|used| (slice, used)),
+                )
             };
-            let Some((slice, mut used)) = slices.iter().find_map(attempt).transpose()? else { return Ok(None) };
+            let Some((slice, mut used)) = slices.iter().find_map(attempt).transpose()? else {
+                return Ok(None);
+            };
             used.retain(|entry| facts.iter().all(|known| known.address() != entry.address()));
             facts.extend(used);
             hardest = hardest.max(slice.2);
@@ -177,11 +208,15 @@ impl Search<'_> {
     /// The shortest line that a built-in prover makes of `facts`.
     fn shorten(&self, opening: &Opening, facts: Vec<Entry>, steps: u64) -> Result<Option<Line>> {
         let proves = |prover: &str, facts: &[Entry], steps: u64| -> Result<bool> {
-            let fails = |(goal, _): &(Goal, _)| self.trial(prover, goal, facts, steps).map(|used| used.is_none());
+            let fails = |(goal, _): &(Goal, _)| {
+                self.trial(prover, goal, facts, steps).map(|used| used.is_none())
+            };
             let failure = opening.goals.iter().map(fails).find(|fails| !matches!(fails, Ok(false)));
             Ok(failure.transpose()?.is_none())
         };
-        for (prover, steps) in [("smt", steps), ("fol", steps), ("smt", REPLAY_STEPS), ("fol", REPLAY_STEPS)] {
+        for (prover, steps) in
+            [("smt", steps), ("fol", steps), ("smt", REPLAY_STEPS), ("fol", REPLAY_STEPS)]
+        {
             if !proves(prover, &facts, steps)? {
                 continue;
             }
@@ -202,7 +237,9 @@ impl Search<'_> {
 
     /// `auto` with no facts if that does, and else with those of `facts` that it needs.
     fn auto(&self, facts: &[Entry]) -> Result<Option<Line>> {
-        let proves = |facts: &[Entry]| self.confirm(format!("auto (steps := {AUTO_STEPS}){}", list(facts)), false);
+        let proves = |facts: &[Entry]| {
+            self.confirm(format!("auto (steps := {AUTO_STEPS}){}", list(facts)), false)
+        };
         if proves(facts)?.is_none() {
             return Ok(None);
         }
@@ -219,7 +256,10 @@ impl Search<'_> {
             }
             Ok(())
         })?;
-        try_out!(within_share(0.5, || self.confirm(format!("auto{}", list(&needed)), false)).map(Option::flatten));
+        try_out!(
+            within_share(0.5, || self.confirm(format!("auto{}", list(&needed)), false))
+                .map(Option::flatten)
+        );
         proves(&needed)
     }
 
@@ -231,11 +271,15 @@ impl Search<'_> {
         }
         let plan = Plan { steps, solvers, uses_smt: false, has_arithmetic: true };
         let race = |call: &_| first_order::by_plan(self.context, self.goal, call, plan);
-        let found = within_share(0.5, || trial::used(first(&plain.goals[0].1, count), steps, race))?;
+        let found =
+            within_share(0.5, || trial::used(first(&plain.goals[0].1, count), steps, race))?;
         let Some(facts) = found.flatten() else { return Ok(None) };
         try_out!(self.shorten(plain, facts.clone(), QUICK[1].2));
         for prover in ["smt", "fol"] {
-            try_out!(within_share(0.5, || self.confirm(plain.line(prover, &facts), true)).map(Option::flatten));
+            try_out!(
+                within_share(0.5, || self.confirm(plain.line(prover, &facts), true))
+                    .map(Option::flatten)
+            );
         }
         Ok(None)
     }

@@ -16,7 +16,8 @@ pub fn hammer(context: &Context, goal: &Goal) -> Result<Progress> {
     let line = search(context, goal)?;
     let mut remark = error!("{FOUND}{}", line.text);
     if line.needs_solver {
-        remark = remark.note(error!("this line needs an external solver, or a certificate from `--certs`"));
+        remark = remark
+            .note(error!("this line needs an external solver, or a certificate from `--certs`"));
     }
     context.remark(remark);
     Ok(Progress::done(line.theorem))
@@ -36,7 +37,8 @@ pub fn hammer_or_sorry(context: &Context, goal: &Goal, _: &Call) -> Result<Progr
 pub fn apply_suggestions(text: &str, part: Range<usize>, remarks: &[Diagnostic]) -> String {
     let mut steps = BTreeMap::<(usize, usize), Vec<Option<&str>>>::new();
     for Diagnostic { span, message, .. } in remarks {
-        let (lines, line) = (steps.entry((span.start, span.end)).or_default(), message.strip_prefix(FOUND));
+        let (lines, line) =
+            (steps.entry((span.start, span.end)).or_default(), message.strip_prefix(FOUND));
         if !lines.contains(&line) {
             lines.push(line);
         }
@@ -47,7 +49,9 @@ pub fn apply_suggestions(text: &str, part: Range<usize>, remarks: &[Diagnostic])
             && done <= start
             && end <= part.end
         {
-            let close = |line: &&str| if line.starts_with('{') { line.to_string() } else { format!("{{ {line} }}") };
+            let close = |line: &&str| {
+                if line.starts_with('{') { line.to_string() } else { format!("{{ {line} }}") }
+            };
             result += &text[std::mem::replace(&mut done, end)..start];
             result += &match lines[..] {
                 [only] => only.into(),

@@ -68,17 +68,30 @@ fn assumed(entry: &Entry) -> Result<Given> {
     let fact = entry.fact()?;
     let closed = Thm::assume(&marker(entry).and(&fact.statement()?)?)?.right()?;
     let (theorem, variables) = (closed.spec_all(fact.parameters())?, fact.parameters().to_vec());
-    Ok(Given { name: entry.name().clone(), theorem, variables, rigid: Vec::new(), reversed: false, entry: None })
+    Ok(Given {
+        name: entry.name().clone(),
+        theorem,
+        variables,
+        rigid: Vec::new(),
+        reversed: false,
+        entry: None,
+    })
 }
 
 /// Those of `facts` that `prover` uses, if it closes the goal with them within `steps`.
-pub fn used(facts: &[Entry], steps: u64, prover: impl FnOnce(&Call) -> Result<Progress>) -> Result<Option<Vec<Entry>>> {
+pub fn used(
+    facts: &[Entry],
+    steps: u64,
+    prover: impl FnOnce(&Call) -> Result<Progress>,
+) -> Result<Option<Vec<Entry>>> {
     let given: Argument = Rc::new(Ready::Facts(facts.iter().map(assumed).collect::<Result<_>>()?));
     let budget: Argument = Rc::new(Ready::Number(steps));
-    let call = Call { arguments: vec![given], options: vec![("steps".into(), budget)], ..Call::default() };
+    let call =
+        Call { arguments: vec![given], options: vec![("steps".into(), budget)], ..Call::default() };
     let theorem = Error::attempt(prover(&call).and_then(|progress| progress.justify(&[])))?;
     Ok(theorem.map(|theorem| {
-        let markers: Set<&Term> = theorem.hyps().iter().filter_map(|h| Some(h.as_and()?.0)).collect();
+        let markers: Set<&Term> =
+            theorem.hyps().iter().filter_map(|h| Some(h.as_and()?.0)).collect();
         facts.iter().filter(|entry| markers.contains(&marker(entry))).cloned().collect()
     }))
 }

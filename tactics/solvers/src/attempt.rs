@@ -37,6 +37,7 @@ impl Attempt {
         let always = match self.solver {
             Solver::Z3 => "-smt2 -in",
             Solver::Cvc5 => "--lang=smt2 --produce-proofs --dump-instantiations",
+            Solver::Eprover => return None,
         };
         command.args(always.split_whitespace().chain(self.options.split_whitespace()));
         Some(command)
@@ -46,7 +47,7 @@ impl Attempt {
     pub fn script(&self, problem: &str) -> String {
         let (options, proof) = match self.solver {
             Solver::Z3 => ("(set-option :produce-proofs true)", "(get-proof)"),
-            Solver::Cvc5 => ("(set-logic ALL)", ""),
+            _ => ("(set-logic ALL)", ""),
         };
         let cores = "(set-option :produce-unsat-cores true)";
         format!("{cores}\n{options}\n{problem}(check-sat)\n(get-unsat-core)\n{proof}\n")

@@ -13,6 +13,7 @@ mod solver;
 mod tactic;
 mod version;
 
+pub use process::Process;
 pub use race::{Verdict, refute};
 pub use solver::{Selection, Solver};
 pub use tactic::SMT;

@@ -9,15 +9,18 @@ use std::str::FromStr;
 pub enum Solver {
     Z3,
     Cvc5,
+    /// It reads no SMT-LIB, so it serves the first-order prover alone.
+    Eprover,
 }
 
 impl Solver {
-    pub const ALL: [Solver; 2] = [Solver::Z3, Solver::Cvc5];
+    pub const ALL: [Solver; 3] = [Solver::Z3, Solver::Cvc5, Solver::Eprover];
 
     pub fn name(self) -> &'static str {
         match self {
             Solver::Z3 => "z3",
             Solver::Cvc5 => "cvc5",
+            Solver::Eprover => "eprover",
         }
     }
 
@@ -25,7 +28,7 @@ impl Solver {
         Solver::ALL.into_iter().find(|solver| solver.name() == name)
     }
 
-    /// The program that `HOLM_Z3` or `HOLM_CVC5` names, or else the one on the `PATH`.
+    /// The program that `HOLM_Z3`, `HOLM_CVC5` or `HOLM_EPROVER` names, or else the one on the `PATH`.
     pub fn program(self) -> Option<PathBuf> {
         let candidates = match env::var_os(self.variable()) {
             Some(path) => vec![PathBuf::from(path)],
@@ -63,7 +66,9 @@ impl FromStr for Selection {
         let mut solvers = Vec::new();
         for name in list.split(',').map(str::trim).filter(|_| list != "none") {
             let Some(solver) = Solver::named(name) else {
-                return Err(format!("unknown solver `{name}`: give `none`, or any of `z3,cvc5`"));
+                return Err(format!(
+                    "unknown solver `{name}`: give `none`, or any of `z3,cvc5,eprover`"
+                ));
             };
             if solver.program().is_none() {
                 let variable = solver.variable();

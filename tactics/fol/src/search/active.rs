@@ -30,7 +30,11 @@ impl Search {
     /// The largest side of the largest literal.
     pub(super) fn key(&self, clause: ClauseId) -> Id {
         let literal = self.clause(clause).literals[0];
-        if self.bank[literal.right].size > self.bank[literal.left].size { literal.right } else { literal.left }
+        if self.bank[literal.right].size > self.bank[literal.left].size {
+            literal.right
+        } else {
+            literal.left
+        }
     }
 
     /// The distinct subterms of `tops`, but for `true` and for variables below the top.
@@ -64,7 +68,8 @@ impl Search {
             let [left, right] = <[Id; 2]>::from(self.sides(side)).map(|term| self.bank[term]);
             literal.positive && left.variable().is_none() && right.variables & !left.variables == 0
         };
-        let rules = sides.iter().map(|&flipped| Side { clause, literal: 0, flipped }).filter(is_rule);
+        let rules =
+            sides.iter().map(|&flipped| Side { clause, literal: 0, flipped }).filter(is_rule);
         rules.map(|side| (side, sides.len() == 1)).collect()
     }
 
@@ -91,12 +96,14 @@ impl Search {
             self.active.rules.entry(&self.bank, left).push(rule);
             self.active.generation += 1;
         }
-        let terms = self.subterms(literals.iter().flat_map(|literal| [literal.left, literal.right]));
+        let terms =
+            self.subterms(literals.iter().flat_map(|literal| [literal.left, literal.right]));
         terms.iter().for_each(|&term| self.active.subterms.entry(&self.bank, term).push(clause));
         self.bank.steps += 10 * (terms.len() + literals.len()) as u64;
         self.active.filed.insert(clause, terms);
         let key = self.key(clause);
-        let index = if literals.len() == 1 { &mut self.active.units } else { &mut self.active.others };
+        let index =
+            if literals.len() == 1 { &mut self.active.units } else { &mut self.active.others };
         index.entry(&self.bank, key).push(clause);
         eligible
     }
@@ -104,7 +111,8 @@ impl Search {
     pub(super) fn deactivate(&mut self, clause: ClauseId) {
         self.clauses[clause as usize].is_active = false;
         let (key, bank) = (self.key(clause), &self.bank);
-        let Active { sources, targets, subterms, rules, units, others, filed, .. } = &mut self.active;
+        let Active { sources, targets, subterms, rules, units, others, filed, .. } =
+            &mut self.active;
         for term in filed.remove(&clause).unwrap_or_default() {
             sources.entry(bank, term).retain(|side| side.clause != clause);
             targets.entry(bank, term).retain(|side| side.clause != clause);

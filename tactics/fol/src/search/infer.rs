@@ -18,7 +18,8 @@ impl Search {
     pub(super) fn inferences(&mut self, given: ClauseId, eligible: &[Side]) -> Vec<Inference> {
         let mut found = Vec::new();
         for &side in eligible {
-            let (top, targets, literal) = (self.sides(side).0, self.targets(side), self.literal(side));
+            let (top, targets, literal) =
+                (self.sides(side).0, self.targets(side), self.literal(side));
             let Self { bank, unifier, matcher, active, .. } = self;
             let mut unifies = |a: Id, b: Id| {
                 matcher.steps += 8;
@@ -28,7 +29,11 @@ impl Search {
                 active.sources.find(bank, at, Unifiable, |source, sides| {
                     let others = sides.iter().filter(|from| from.clause != given);
                     if unifies(source, at) {
-                        found.extend(others.map(|&from| Inference::Superposition { from, into: side, at }));
+                        found.extend(others.map(|&from| Inference::Superposition {
+                            from,
+                            into: side,
+                            at,
+                        }));
                     }
                     None::<()>
                 });
@@ -39,13 +44,21 @@ impl Search {
             }
             active.targets.find(bank, top, Unifiable, |at, sides| {
                 if unifies(top, at) {
-                    found.extend(sides.iter().map(|&into| Inference::Superposition { from: side, into, at }));
+                    found.extend(sides.iter().map(|&into| Inference::Superposition {
+                        from: side,
+                        into,
+                        at,
+                    }));
                 }
                 None::<()>
             });
             for (index, other) in (0..).zip(&self.clause(given).literals) {
-                if other.positive && index != side.literal && other.is_equation() == literal.is_equation() {
-                    let seconds = [false, true].map(|flipped| Side { literal: index, flipped, ..side });
+                if other.positive
+                    && index != side.literal
+                    && other.is_equation() == literal.is_equation()
+                {
+                    let seconds =
+                        [false, true].map(|flipped| Side { literal: index, flipped, ..side });
                     found.extend(seconds.map(|second| Inference::Factoring(side, second)));
                 }
             }
@@ -54,7 +67,8 @@ impl Search {
     }
 
     pub(super) fn infer(&mut self, inference: Inference) -> Option<ClauseId> {
-        let is_supported = inference.parents().iter().any(|&parent| self.clause(parent).is_supported);
+        let is_supported =
+            inference.parents().iter().any(|&parent| self.clause(parent).is_supported);
         let literals = self.conclusion(inference)?;
         self.record(literals, Origin::Inferred(inference), is_supported)
     }
@@ -95,10 +109,17 @@ impl Search {
         let sides = <[Id; 2]>::from(self.sides(side));
         let [own, other] = sides.map(|term| self.unifier.apply(&mut self.bank, (term, scope)));
         let is_small = self.bank[own].size.max(self.bank[other].size) <= self.size_limit;
-        (is_small && own != other && !self.order.exceeds(&self.bank, other, own)).then_some((own, other))
+        (is_small && own != other && !self.order.exceeds(&self.bank, other, own))
+            .then_some((own, other))
     }
 
-    fn instances(&mut self, clause: ClauseId, scope: usize, omitted: Option<u32>, out: &mut Literals) {
+    fn instances(
+        &mut self,
+        clause: ClauseId,
+        scope: usize,
+        omitted: Option<u32>,
+        out: &mut Literals,
+    ) {
         for (index, literal) in (0..).zip(&self.clauses[clause as usize].literals) {
             if Some(index) != omitted {
                 out.push(literal.map(|side| self.unifier.apply(&mut self.bank, (side, scope))));

@@ -100,7 +100,20 @@ impl Search {
     pub fn new(bank: Bank, order: Order, strategy: Strategy) -> Self {
         let (clauses, unifier, matcher, active, queues, seen, picks, empty) = Default::default();
         let size_limit = GROWTH_LIMIT;
-        Self { bank, clauses, unifier, matcher, strategy, order, active, queues, seen, size_limit, picks, empty }
+        Self {
+            bank,
+            clauses,
+            unifier,
+            matcher,
+            strategy,
+            order,
+            active,
+            queues,
+            seen,
+            size_limit,
+            picks,
+            empty,
+        }
     }
 
     pub fn steps(&self) -> u64 {
@@ -161,7 +174,12 @@ impl Search {
     }
 
     /// Stores a clause without its repeated and false literals, unless it is a tautology.
-    fn record(&mut self, mut literals: Literals, origin: Origin, is_supported: bool) -> Option<ClauseId> {
+    fn record(
+        &mut self,
+        mut literals: Literals,
+        origin: Origin,
+        is_supported: bool,
+    ) -> Option<ClauseId> {
         self.bank.steps += 2;
         literals.retain(|literal| literal.positive || literal.left != literal.right);
         literals.sort_unstable_by_key(|&literal| (Reverse(self.bank.size(literal)), literal));
@@ -178,7 +196,14 @@ impl Search {
         }
         let bits = |all, l: &Literal| all | self.bank[l.left].symbols | self.bank[l.right].symbols;
         let (symbols, literals) = (literals.iter().fold(0, bits), literals[..].into());
-        self.clauses.push(Clause { literals, origin, is_supported, is_waiting: false, is_active: false, symbols });
+        self.clauses.push(Clause {
+            literals,
+            origin,
+            is_supported,
+            is_waiting: false,
+            is_active: false,
+            symbols,
+        });
         Some(clause)
     }
 

@@ -51,7 +51,8 @@ impl Order {
     }
 
     pub fn exceeds(&self, bank: &Bank, a: Id, b: Id) -> bool {
-        bank[a].measure.weight >= bank[b].measure.weight && self.compare(bank, a, b) == Some(Greater)
+        bank[a].measure.weight >= bank[b].measure.weight
+            && self.compare(bank, a, b) == Some(Greater)
     }
 
     /// Whether `a` is the greater in every instance. Predicates stand above all equations.
@@ -81,7 +82,9 @@ impl Order {
         let negative = (0..literals.len()).filter(|&index| !literals[index].positive);
         let is_ground = |l: Literal| bank[l.left].variables | bank[l.right].variables == 0;
         let is_concluded = |l: Literal| {
-            literals.iter().any(|other| other.positive && bank[other.left].head == bank[l.left].head)
+            literals
+                .iter()
+                .any(|other| other.positive && bank[other.left].head == bank[l.left].head)
         };
         let shape = |index: usize| {
             let literal = literals[index];

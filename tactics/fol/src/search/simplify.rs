@@ -19,7 +19,8 @@ impl Search {
         }
         let is_supported = self.clause(clause).is_supported
             || rewrites.iter().any(|(rule, _)| self.clause(rule.clause).is_supported);
-        let rewritten = self.record(literals, Origin::Rewritten(clause, rewrites.into()), is_supported)?;
+        let rewritten =
+            self.record(literals, Origin::Rewritten(clause, rewrites.into()), is_supported)?;
         self.subsume(rewritten, true)
     }
 
@@ -27,7 +28,9 @@ impl Search {
     pub(super) fn simplify_fully(&mut self, mut clause: ClauseId) -> Option<ClauseId> {
         loop {
             clause = self.simplify_by_units(clause)?;
-            let Some(side) = self.solved_variable(clause) else { return self.subsume(clause, false) };
+            let Some(side) = self.solved_variable(clause) else {
+                return self.subsume(clause, false);
+            };
             clause = self.infer(Inference::Resolution(side))?;
         }
     }
@@ -85,7 +88,9 @@ impl Search {
     /// What `rule` makes of `term`. It leaves its match behind.
     pub fn rewritten(&mut self, rule: Side, term: Id) -> Option<Id> {
         let (left, right) = self.sides(rule);
-        self.matcher.matches(&self.bank, left, term).then(|| self.matcher.apply(&mut self.bank, right))
+        self.matcher
+            .matches(&self.bank, left, term)
+            .then(|| self.matcher.apply(&mut self.bank, right))
     }
 
     /// Cuts literals from a clause by the active units or by the others, unless one subsumes it.
@@ -139,10 +144,12 @@ impl Search {
     pub(super) fn simplify_others(&mut self, given: ClauseId) {
         let mut simpler = Vec::new();
         for (clause, _) in self.holders(self.key(given), given) {
-            let (general, special) = (&self.clauses[given as usize], &self.clauses[clause as usize]);
+            let (general, special) =
+                (&self.clauses[given as usize], &self.clauses[clause as usize]);
             if special.is_active
                 && general.symbols & !special.symbols == 0
-                && let Some(found) = self.matcher.subsumes(&self.bank, &general.literals, &special.literals)
+                && let Some(found) =
+                    self.matcher.subsumes(&self.bank, &general.literals, &special.literals)
             {
                 self.deactivate(clause);
                 if let Subsumption::Cut(index) = found {

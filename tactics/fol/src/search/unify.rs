@@ -78,7 +78,8 @@ impl Unifier {
             }
         }
         let mut pairs = bank.arguments(a.0).iter().zip(bank.arguments(b.0));
-        bank[a.0].head == bank[b.0].head && pairs.all(|(&x, &y)| self.extend(bank, (x, a.1), (y, b.1)))
+        bank[a.0].head == bank[b.0].head
+            && pairs.all(|(&x, &y)| self.extend(bank, (x, a.1), (y, b.1)))
     }
 
     /// The instance of a term, with the variables that stay numbered in the order they are met.
@@ -157,7 +158,12 @@ impl Matcher {
     }
 
     /// Matches each literal of `general` to one of its own in `special`.
-    pub fn subsumes(&mut self, bank: &Bank, general: &[Literal], special: &[Literal]) -> Option<Subsumption> {
+    pub fn subsumes(
+        &mut self,
+        bank: &Bank,
+        general: &[Literal],
+        special: &[Literal],
+    ) -> Option<Subsumption> {
         self.bindings.undo(0);
         if general.len() > special.len() || special.len() > 64 {
             return None;
@@ -184,7 +190,8 @@ impl Matcher {
             {
                 continue;
             }
-            let next = (taken | 1 << index, if is_opposite { Subsumption::Cut(index) } else { so_far });
+            let next =
+                (taken | 1 << index, if is_opposite { Subsumption::Cut(index) } else { so_far });
             for &flipped in &[false, true][..1 + usize::from(literal.is_equation())] {
                 let (left, right) = literal.sides(flipped);
                 if self.extend(bank, first.left, left)
