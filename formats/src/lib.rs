@@ -6,6 +6,7 @@ mod error;
 pub mod opentheory;
 pub mod sexp;
 pub mod smtlib;
+pub mod tip;
 pub mod why3;
 
 pub use error::{Error, Place, Result};

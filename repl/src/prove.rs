@@ -89,9 +89,18 @@ fn prove_script(text: &[u8], prover: &Prover, proofs: &Proofs, file: &mut File) 
                 if goals == 1 && has_further_goals(text) {
                     file.share();
                 }
+                let (path, is_tip) =
+                    (file.path().to_owned(), matches!(command.form(), Some(("prove", _))));
                 file.attempt(goal, Some(query.place.line), || match script.problem(&query) {
                     Ok(problem) => {
-                        proofs.decide((&mut script, text), &problem, || prover.decide(&problem)).0
+                        let search = || match is_tip
+                            .then(|| prover.by_induction(&path, text, goals))
+                            .flatten()
+                        {
+                            Some(proved) => (proved, Default::default()),
+                            None => prover.decide(&problem),
+                        };
+                        proofs.decide((&mut script, text), &problem, search).0
                     }
                     Err(error) => Outcome::unknown(error),
                 });

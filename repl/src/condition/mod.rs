@@ -1,5 +1,7 @@
 //! The verdict on one verification condition, for `holm prove` and `holm smt` alike.
 
+mod induction;
+
 use std::sync::Arc;
 
 use holm_formats::smtlib::Problem;

@@ -57,6 +57,45 @@ fn smt_and_arith_say_what_stopped_them() {
 }
 
 #[test]
+fn auto_proves_its_cases() {
+    expect(Desk::new().check(include_str!("tactics/auto.holm")), 0, &[]);
+}
+
+const PEANO: &str = "(declare-datatype N ((Z) (S (before N))))
+    (define-fun-rec + ((a N) (b N)) N (match a ((Z b) ((S k) (S (+ k b))))))";
+
+#[test]
+fn a_tip_goal_is_proved_by_induction_and_its_certificate_replays() {
+    let desk = Desk::new();
+    desk.write(
+        "goal.smt2",
+        &format!(
+            "{PEANO} (prove (forall ((a N) (|by sorry| N)) (= (+ a |by sorry|) (+ |by sorry| a))))"
+        ),
+    );
+    expect(desk.run("prove --solvers none --certs certs goal.smt2", ""), 0, &["auto"]);
+    expect(desk.run("verify --certs certs goal.smt2", ""), 0, &["certificate"]);
+}
+
+#[test]
+fn tip_goals_that_only_a_misreading_makes_true_are_not_proved() {
+    let goals = [
+        "(prove (forall ((a N) (b N)) (let ((a b) (b a)) (= a b))))",
+        "(prove (forall ((a Int)) (= (div a 0) 0)))",
+        "(prove (= (- 3 2 1) 2))",
+        "(prove (distinct Z (S Z) Z))",
+        "(prove (=> true true false))",
+        "(declare-datatype T ((A (a N)) (B (b N)))) (prove (= (a (B Z)) (a (B (S Z)))))",
+        "(declare-sort U 0) (declare-const u U) (assert (forall ((v U)) (= u v))) (prove (par (U) (forall ((x U) (y U)) (= x y))))",
+    ];
+    for goal in goals {
+        let desk = Desk::new();
+        desk.write("goal.smt2", &format!("{PEANO} {goal}"));
+        expect(desk.run("prove --solvers none --steps 100000 goal.smt2", ""), 1, &[]);
+    }
+}
+
+#[test]
 fn a_term_shared_two_to_the_sixtieth_times_is_simplified_once() {
     let tower = |base: &str| {
         format!("(let b := {base} in {}b)", "let b := if p b then f b b else b in ".repeat(60))
@@ -94,6 +133,11 @@ fn printed_proofs_check() {
     assert_eq!(proof, "simp only [list.append_nil, nat.add_zero]");
     let ring = "theorem t (a b c : int) : a * (b + c) = c * a + a * b";
     suggested_proof_checks(ring, "egg? [mul_add, mul_comm, add_comm]", "calc");
+    let onto = "def onto (xs acc : list nat) : list nat :=
+          match xs with | [] => acc | x :: rest => onto rest (x :: acc) end
+        theorem t (xs : list nat) : onto xs [] = reverse xs";
+    let proof = suggested_proof_checks(onto, "auto?", "{ have");
+    assert!(proof.contains("induction") && !proof.contains("auto"), "{proof}");
 }
 
 #[test]
@@ -142,6 +186,12 @@ fn failures_say_what_is_wrong() {
             &["have not met", "left side is `f a`", "right side is `f (f a)`"],
         ),
         ("total 4 = 11", "decide", &["is false", "`total 4` is `10`"]),
+        ("total a = a", "auto", &["the goal is false", "`a` = "]),
+        (
+            "(exists n, f n = total n)",
+            "auto (steps := 100000)",
+            &["found no proof", "left with `exists"],
+        ),
         ("f 1 < 2", "decide", &["stops at `f 1 < 2`"]),
     ];
     for (claim, steps, message) in cases {

@@ -159,8 +159,10 @@ impl Explorer<'_, '_> {
             return Ok(());
         };
         let key = (term.ty().clone(), key);
+        // Equal terms overflow together, but for the odd test.
         let agrees = |class: &&Class| {
-            class.values.iter().zip(&values).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+            let mut differences = class.values.iter().zip(&values).filter(|(a, b)| a != b);
+            differences.clone().count() <= 2 && differences.all(|(a, b)| a.is_none() || b.is_none())
         };
         let alike: Vec<Term> = self
             .buckets

@@ -27,6 +27,8 @@ pub struct Lemmas {
     pub pending: Vec<Term>,
     /// Statements with the greatest effort that has failed on them, and how many lemmas it had.
     failed: Map<Term, (Effort, usize)>,
+    /// The conjectures that express a function by others. They are worth proving unasked.
+    definitions: Vec<Term>,
     /// Unproved equations, each with its rules, which assume it. `None` until they are first needed.
     conjectures: Option<Vec<(Term, Vec<Rule>)>>,
 }
@@ -138,8 +140,20 @@ impl Search<'_> {
                 .is_some_and(|entry| !entry.in_library())
         };
         let functions = self.vocabulary()?;
-        let mut conjectures = Vec::new();
-        for (left, right) in explore::conjectures(&mut self.machine, &functions)? {
+        let (mut conjectures, equations) =
+            (Vec::new(), explore::conjectures(&mut self.machine, &functions)?);
+        for (left, right) in &equations {
+            let is_definition = [(right, left), (left, right)]
+                .into_iter()
+                .any(|(a, b)| is_users(a.head()) && self.order.eliminate(a, b));
+            let claim = left.equals(right)?;
+            self.lemmas.definitions.extend(
+                is_definition
+                    .then(|| connective::forall(&claim.free_vars(), &claim))
+                    .transpose()?,
+            );
+        }
+        for (left, right) in equations {
             let claim = left.equals(&right)?;
             let statement = connective::forall(&claim.free_vars(), &claim)?;
             let rules =
@@ -177,6 +191,16 @@ impl Search<'_> {
                 functions.push(head.clone());
             }
         }
+        // A relation of the user's may be equality in disguise.
+        for function in functions.clone() {
+            if let ([a, b], true) =
+                (&function.ty().uncurry().0[..], function.ty().uncurry().1.is_bool())
+                && a == b
+            {
+                let equality = Term::constant(&Const::equality(), function.ty())?;
+                functions.splice(..0, (!functions.contains(&equality)).then_some(equality));
+            }
+        }
         let types: Vec<Type> = functions
             .iter()
             .flat_map(|f| [f.ty().uncurry().0, vec![f.ty().uncurry().1]].concat())
@@ -202,6 +226,9 @@ impl Search<'_> {
     /// Simplifies `goal` as if the conjectures held. If that closes it, proves those that it used.
     pub(crate) fn by_conjectures(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
         let mut conjectures = self.conjectures()?;
+        for statement in std::mem::take(&mut self.lemmas.definitions) {
+            self.prove_lemma(&statement, effort)?;
+        }
         'retry: for _ in 0..MOST_RETRIES {
             let mut usable = Vec::new();
             for (statement, rules) in &conjectures {

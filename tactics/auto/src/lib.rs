@@ -21,14 +21,14 @@ use holm_logic::prelude::*;
 
 use crate::search::Search;
 
-/// The usual budget. A million steps take about half a second.
-pub const STEPS: u64 = 10_000_000;
+/// The usual budget. A million steps take about a second.
+pub const STEPS: u64 = 4_000_000;
 
 /// The tactics of this crate.
 pub const TACTICS: &[Tactic] = &[
     Tactic {
         name: "auto",
-        syntax: "auto [fact, fact] | auto (steps := 10000000)",
+        syntax: "auto [fact, fact] | auto (steps := 4000000)",
         help: "Closes the goal by whatever it takes, or fails and shows where it got stuck. It needs no external solver.\n\n\
                - It simplifies, unfolds your own definitions, and uses the hypotheses and the given facts.\n\
                - It splits on `if` and `match`, applies extensionality and the rules of inductive predicates, and calls `smt`.\n\
@@ -41,7 +41,7 @@ pub const TACTICS: &[Tactic] = &[
     },
     Tactic {
         name: "auto?",
-        syntax: "auto? [fact, fact] | auto? (steps := 10000000)",
+        syntax: "auto? [fact, fact] | auto? (steps := 4000000)",
         help: "Runs `auto`, and prints a more explicit proof, with the lemmas and the inductions that it found.",
         example: "def double (n : nat) : nat := if n = 0 then 0 else double (n - 1) + 2\n\
                   theorem example (n : nat) : double n = 2 * n by auto?",

@@ -35,6 +35,7 @@ pub enum Value {
 #[derive(Clone)]
 enum Meaning {
     Constructor(usize),
+    Equality,
     Branching(SplitKind),
     Arithmetic(Number, Op),
     /// The field of a pair.
@@ -214,6 +215,7 @@ impl<'a> Machine<'a> {
         };
         let result = match meaning {
             Meaning::Constructor(number) => self.intern(Value::Data(number, own.to_vec()))?,
+            Meaning::Equality => self.intern(Value::Bool(own[0] == own[1]))?,
             Meaning::Projection(field) => match &*self.value(own[0]) {
                 Value::Data(_, fields) => *fields.get(field)?,
                 _ => return None,
@@ -264,6 +266,7 @@ impl<'a> Machine<'a> {
         let built_in = match (number::operator(constant), &**constant.name()) {
             (Some((Number::Real, _)), _) => return None,
             (Some((sort, operator)), _) => Some(Meaning::Arithmetic(sort, operator)),
+            (_, "=") => Some(Meaning::Equality),
             (_, "nat.zero") => Some(Meaning::Arithmetic(Number::Nat, Op::Add)),
             (_, "prod.fst" | "prod.snd") => {
                 return Some((

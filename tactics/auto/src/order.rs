@@ -7,13 +7,14 @@ use crate::theory::definition;
 pub struct Order<'a> {
     env: &'a Env,
     ranks: Map<Name, u32>,
+    eliminated: Set<Name>,
     /// Comparisons left, since the order is exponential at its worst.
     fuel: u32,
 }
 
 impl<'a> Order<'a> {
     pub fn new(env: &'a Env) -> Self {
-        Self { env, ranks: Map::default(), fuel: 0 }
+        Self { env, ranks: Map::default(), eliminated: Set::default(), fuel: 0 }
     }
 
     /// The length of the longest chain of definitions below `head`. A constructor has none.
@@ -37,6 +38,39 @@ impl<'a> Order<'a> {
         };
         self.ranks.insert(constant.name().clone(), rank);
         rank
+    }
+
+    /// If `left = right` can serve as the definition of the head of `left`, makes it rewrite that way.
+    pub fn eliminate(&mut self, left: &Term, right: &Term) -> bool {
+        let (head, arguments) = left.spine();
+        let variables: Set<&Term> =
+            arguments.iter().copied().filter(|argument| argument.as_var().is_some()).collect();
+        let is_general = variables.len() == arguments.len()
+            && right.free_vars().iter().all(|variable| variables.contains(variable));
+        let Some(constant) = head.as_const().filter(|_| is_general && self.rank(head) > 2) else {
+            return false;
+        };
+        let (mut pending, mut seen) = (vec![right.clone()], Set::default());
+        while let Some(term) = pending.pop() {
+            for part in term
+                .subterms()
+                .filter(|part| part.as_const().is_some_and(|c| seen.insert(c.name().clone())))
+            {
+                pending.extend(
+                    definition(self.env, part)
+                        .filter(|_| self.rank(part) > 2)
+                        .map(|(_, body)| body),
+                );
+            }
+        }
+        let below = right.subterms().map(|part| self.rank(part)).max().unwrap_or(0);
+        let is_independent = !seen.contains(constant.name()) && seen.is_disjoint(&self.eliminated);
+        if is_independent && self.eliminated.insert(constant.name().clone()) {
+            let rank = self.rank(head).max(below + 1);
+            self.ranks.insert(constant.name().clone(), rank);
+            return true;
+        }
+        false
     }
 
     /// Whether every instance of `a` is greater than that of `b`.

@@ -14,7 +14,7 @@ use crate::testing::Verdict;
 use crate::theory::Theory;
 
 /// So many steps of `smt` take as long as one step of this search.
-const SMT_STEPS_PER_STEP: u64 = 5;
+const SMT_STEPS_PER_STEP: u64 = 8;
 /// The most inductions that are tried on one goal.
 const MOST_INDUCTIONS: usize = 3;
 /// How deeply splits on `if` and `match` may nest.
@@ -46,9 +46,9 @@ impl Effort {
 
 /// The rounds of induction, each with the hundredths of the budget that it may spend.
 const ROUNDS: [(Effort, u64); 5] = [
-    (Effort::NONE, 5),
-    (Effort { lemmas: 1, ..Effort::NONE }, 3),
-    (Effort { lemmas: 3, explores: true, ..Effort::NONE }, 25),
+    (Effort::NONE, 10),
+    (Effort { lemmas: 1, ..Effort::NONE }, 5),
+    (Effort { lemmas: 3, explores: true, ..Effort::NONE }, 40),
     (Effort { lemmas: 2, splits: 3, ..Effort::NONE }, 20),
     (Effort { lemmas: 5, explores: true, splits: 3, smt: 60_000, branchings: 0 }, 100),
 ];
@@ -175,6 +175,9 @@ impl<'a> Search<'a> {
                 .take()
                 .map(|stuck| describe(error!("without induction, it is left with"), &stuck, goal)),
         );
+        if let Some(theorem) = self.with_library_unfolded(goal, direct)? {
+            return Ok(Some(theorem));
+        }
         // Unfolding a definition may bring recursive calls to light.
         let simplified = self.simplify(goal, &[])?;
         let (outer, whole) = (self.lemmas.pending.clone(), self.budget);
@@ -188,10 +191,12 @@ impl<'a> Search<'a> {
                 {
                     return Ok(Some(theorem));
                 }
-                match this.induct(part, effort)? {
+                // Lemmas proved since may simplify it further.
+                let again = this.simplify(part, &[])?;
+                this.each(&again, |this, part| match this.induct(part, effort)? {
                     Some((theorem, _)) => Ok(Some(theorem)),
                     None => this.by_lemma(part, effort),
-                }
+                })
             });
             self.budget = whole;
             if let Some(theorem) = Error::attempt(outcome)?.flatten() {
@@ -205,6 +210,21 @@ impl<'a> Search<'a> {
             );
         }
         Ok(None)
+    }
+
+    /// Proves `goal` with the library's plain definitions unfolded too, as they are not at first,
+    /// since the library's facts speak of them folded.
+    fn with_library_unfolded(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
+        let (extra, usual) =
+            (self.theory.library_rules(self.context.env)?, self.theory.rules.len());
+        if extra.is_empty() {
+            return Ok(None);
+        }
+        self.theory.rules.extend(extra);
+        let outcome = self.prove(goal, effort);
+        self.theory.rules.truncate(usual);
+        self.stuck = None;
+        outcome
     }
 
     /// Fails at once if a test shows that the goal is false.

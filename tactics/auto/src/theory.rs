@@ -2,8 +2,8 @@
 
 use holm_data::SplitKind;
 use holm_goal::Given;
-use holm_logic::Space;
 use holm_logic::prelude::*;
+use holm_logic::{Origin, Space};
 use holm_rewrite::{Rule, is_recursive, unfolding_rules};
 
 /// The most functions that one goal brings in.
@@ -80,6 +80,40 @@ impl Theory {
             }
         }
         Ok(theory)
+    }
+
+    /// The rules of the library's predicates and number-valued functions that are not recursive.
+    pub fn library_rules(&self, env: &Env) -> Result<Vec<Rule>> {
+        let mut rules = Vec::new();
+        for head in &self.constants {
+            let Some((constant, entry)) =
+                head.as_const().and_then(|c| Some((c, env.constant_entry(c)?)))
+            else {
+                continue;
+            };
+            let (domains, range) = head.ty().uncurry();
+            let is_arithmetic = holm_arith::is_number_type(range)
+                && domains.iter().all(|ty| holm_arith::is_number_type(ty));
+            let is_known = number::operator(constant).is_some()
+                || ["nat.bit", "nat.zero", "word."]
+                    .iter()
+                    .any(|start| constant.name().starts_with(start));
+            let is_plain = |body: &Term| {
+                body.subterms()
+                    .filter_map(Term::as_const)
+                    .all(|c| matches!(c.origin(), Origin::Defined(_) | Origin::Equality))
+            };
+            if entry.in_library()
+                && !is_known
+                && !is_recursive(env, constant)
+                && (range.is_bool() || is_arithmetic)
+                && definition(env, head).is_some_and(|(_, body)| is_plain(&body))
+                && let Some(fact) = env.constant_fact(constant, "")
+            {
+                rules.extend(Rule::of_fact(constant.name(), &fact)?);
+            }
+        }
+        Ok(rules)
     }
 }
 
