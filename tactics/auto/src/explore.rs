@@ -151,6 +151,10 @@ impl Explorer<'_, '_> {
                 return Ok(());
             }
         }
+        // A term that often overflows would seem equal to any that agrees on the smallest values.
+        if values.iter().filter(|value| value.is_none()).count() > TESTS / 6 {
+            return Ok(());
+        }
         self.classify(term, values, size)
     }
 
@@ -159,10 +163,8 @@ impl Explorer<'_, '_> {
             return Ok(());
         };
         let key = (term.ty().clone(), key);
-        // Equal terms overflow together, but for the odd test.
         let agrees = |class: &&Class| {
-            let mut differences = class.values.iter().zip(&values).filter(|(a, b)| a != b);
-            differences.clone().count() <= 2 && differences.all(|(a, b)| a.is_none() || b.is_none())
+            class.values.iter().zip(&values).all(|(a, b)| a.is_none() || b.is_none() || a == b)
         };
         let alike: Vec<Term> = self
             .buckets

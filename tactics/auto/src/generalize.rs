@@ -1,9 +1,10 @@
 //! From a goal that is stuck to lemmas that would close it: as general as the tests allow.
 
-use holm_goal::Goal;
+use holm_goal::{Goal, Progress};
 use holm_logic::prelude::*;
 
 use crate::machine::Machine;
+use crate::search::{Effort, Search};
 use crate::testing::Verdict;
 
 /// The largest claim, as a tree, that is worth generalising.
@@ -193,5 +194,73 @@ impl Candidate {
             candidate.statement().is_ok_and(|statement| seen.insert(statement))
         });
         Ok(found)
+    }
+}
+
+impl Search<'_> {
+    /// Closes a goal that is stuck by lemmas that are found and proved for it.
+    pub(crate) fn by_lemma(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
+        let Some(lemmas) = effort.lemmas.checked_sub(1) else { return Ok(None) };
+        let effort = Effort {
+            lemmas,
+            explores: effort.explores,
+            smt: effort.smt.min(60_000),
+            ..Effort::NONE
+        };
+        if effort.explores
+            && let Some(theorem) = self.by_conjectures(goal, effort)?
+        {
+            return Ok(Some(theorem));
+        }
+        let forms = [Some(Progress::unchanged(goal.clone())), self.fertilize_backwards(goal)?];
+        for form in forms.into_iter().flatten() {
+            let peeled = form.then(|goal| self.peel(goal))?;
+            let found = self.each(&peeled, |this, goal| {
+                for candidate in Candidate::all(goal, &mut this.machine)? {
+                    this.charge(100)?;
+                    if let Some(lemma) = this.prove_lemma(&candidate.statement()?, effort)? {
+                        return candidate.specialize(&lemma, &goal.target).map(Some);
+                    }
+                }
+                Ok(None)
+            })?;
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reduces `f a = f b` to `a = b` for as long as the tests find that true.
+    fn peel(&mut self, goal: &Goal) -> Result<Progress> {
+        let unchanged = Progress::unchanged(goal.clone());
+        let Some(((f, ours), (g, theirs))) =
+            goal.target.as_eq().map(|(a, b)| (a.spine(), b.spine()))
+        else {
+            return Ok(unchanged);
+        };
+        if f != g || ours.len() != theirs.len() || ours.is_empty() {
+            return Ok(unchanged);
+        }
+        let (mut parts, mut sides) = (Vec::new(), Vec::new());
+        for (a, b) in ours.into_iter().zip(theirs) {
+            sides.push((a == b).then(|| Thm::refl(a)).transpose()?);
+            let part = goal.with_target(a.equals(b)?);
+            if a != b
+                && !matches!(self.machine.test(&Candidate::of(&part).claim()?)?, Verdict::Plausible)
+            {
+                return Ok(unchanged);
+            }
+            parts.extend((a != b).then_some(part));
+        }
+        let head = Thm::refl(f)?;
+        let justify = move |proofs: &[Thm]| {
+            let mut proofs = proofs.iter();
+            Ok(sides
+                .iter()
+                .filter_map(|same| same.as_ref().or_else(|| proofs.next()))
+                .try_fold(head.clone(), |f, x| f.app(x))?)
+        };
+        Progress::new(parts, justify).then(|goal| self.peel(goal))
     }
 }

@@ -11,6 +11,9 @@ use crate::search::{Effort, Search};
 /// How many conjectures in a row may fail to be proved before a goal does without them.
 const MOST_RETRIES: usize = 3;
 
+/// How many statements may be pending above a conjecture that still looks for lemmas of its own.
+const DEEPEST_CONJECTURE: usize = 6;
+
 /// A proved lemma.
 pub struct Lemma {
     pub given: Given,
@@ -74,17 +77,9 @@ impl Search<'_> {
         } else if !self.is_worth_trying(statement, effort)? {
             return Ok(None);
         }
-        self.trace(|| error!("lemma {}", statement));
         self.lemmas.pending.push(statement.clone());
         let outcome = self.prove_statement(statement, effort);
         self.lemmas.pending.pop();
-        self.trace(|| {
-            error!(
-                "{} {}",
-                if matches!(outcome, Ok(Some(_))) { "PROVED" } else { "failed" },
-                statement
-            )
-        });
         let Some((theorem, induction)) = outcome? else {
             self.lemmas.failed.insert(statement.clone(), (effort, self.lemmas.proved.len()));
             return Ok(None);
@@ -142,16 +137,14 @@ impl Search<'_> {
         let functions = self.vocabulary()?;
         let (mut conjectures, equations) =
             (Vec::new(), explore::conjectures(&mut self.machine, &functions)?);
-        for (left, right) in &equations {
-            let is_definition = [(right, left), (left, right)]
-                .into_iter()
-                .any(|(a, b)| is_users(a.head()) && self.order.eliminate(a, b));
-            let claim = left.equals(right)?;
-            self.lemmas.definitions.extend(
-                is_definition
-                    .then(|| connective::forall(&claim.free_vars(), &claim))
-                    .transpose()?,
-            );
+        // A function with an accumulator is expressed by the one without, not the other way round.
+        let mut ways: Vec<_> = equations.iter().flat_map(|(a, b)| [(b, a), (a, b)]).collect();
+        ways.sort_by_key(|(left, _)| std::cmp::Reverse(left.spine().1.len()));
+        for (left, right) in ways {
+            if is_users(left.head()) && self.order.eliminate(left, right) {
+                let claim = left.equals(right)?;
+                self.lemmas.definitions.push(connective::forall(&claim.free_vars(), &claim)?);
+            }
         }
         for (left, right) in equations {
             let claim = left.equals(&right)?;
@@ -159,7 +152,6 @@ impl Search<'_> {
             let rules =
                 self.orient(&Given::from_theorem("conjecture", &Thm::assume(&statement)?))?;
             if claim.subterms().any(is_users) && !rules.is_empty() {
-                self.trace(|| error!("conjecture {}", statement));
                 conjectures.push((statement, rules));
             }
         }
@@ -225,6 +217,9 @@ impl Search<'_> {
 
     /// Simplifies `goal` as if the conjectures held. If that closes it, proves those that it used.
     pub(crate) fn by_conjectures(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
+        // Conjectures are few and small, so they may rest on each other more deeply than other lemmas.
+        let least = u32::from(self.lemmas.pending.len() < DEEPEST_CONJECTURE);
+        let effort = Effort { lemmas: effort.lemmas.max(least), ..effort };
         let mut conjectures = self.conjectures()?;
         for statement in std::mem::take(&mut self.lemmas.definitions) {
             self.prove_lemma(&statement, effort)?;

@@ -11,6 +11,7 @@ mod induction;
 mod lemmas;
 mod machine;
 mod order;
+mod provers;
 mod search;
 mod simplify;
 mod testing;

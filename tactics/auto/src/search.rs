@@ -1,20 +1,18 @@
 //! The search: rounds of growing effort, each from the cheapest method to the dearest.
 
-use holm_goal::{Context, Given, Goal, Progress};
+use holm_goal::{Context, Given, Goal, Pattern, Progress};
 use holm_logic::prelude::*;
-use holm_rewrite::Rule;
 
 use crate::calls::with_facts;
-use crate::generalize::{Candidate, has_quantifier};
 use crate::induction::{self, Induction};
 use crate::lemmas::Lemmas;
 use crate::machine::Machine;
 use crate::order::Order;
 use crate::testing::Verdict;
-use crate::theory::Theory;
+use crate::theory::{Theory, is_inductive};
 
 /// So many steps of `smt` take as long as one step of this search.
-const SMT_STEPS_PER_STEP: u64 = 8;
+pub const SMT_STEPS_PER_STEP: u64 = 8;
 /// The most inductions that are tried on one goal.
 const MOST_INDUCTIONS: usize = 3;
 /// How deeply splits on `if` and `match` may nest.
@@ -94,19 +92,6 @@ impl<'a> Search<'a> {
         })
     }
 
-    pub(crate) fn trace(&self, message: impl FnOnce() -> Error) {
-        if std::env::var_os("HOLM_TRACE").is_some() {
-            self.context.remark(
-                error!("[{}] {}", self.spent / 1000, "  ".repeat(self.lemmas.pending.len()))
-                    .pieces()
-                    .iter()
-                    .chain(message().pieces())
-                    .cloned()
-                    .collect(),
-            );
-        }
-    }
-
     /// Counts work, and fails once the budget is spent.
     pub(crate) fn charge(&mut self, steps: u64) -> Result<()> {
         interrupt::check()?;
@@ -119,7 +104,12 @@ impl<'a> Search<'a> {
 
     /// The theorem of `goal`, or an error that says where the search stood.
     pub fn run(&mut self, goal: &Goal) -> Result<Thm> {
-        let opened = holm_basic::intros(goal)?;
+        let opened = holm_basic::intros(goal)?.then(|goal| match goal.target.as_not() {
+            Some(denied) if is_inductive(self.context.env, denied) => {
+                holm_basic::introduce(goal, &Pattern::Wildcard)
+            }
+            _ => Ok(Progress::unchanged(goal.clone())),
+        })?;
         let goal = &opened.subgoals[0];
         self.refuse_if_false(goal)?;
         let claim = connective::implication(&goal.claims(), &goal.target)?;
@@ -167,6 +157,11 @@ impl<'a> Search<'a> {
             true => Effort { smt: 40_000, splits: 1, ..Effort::NONE },
             false => Effort { smt: 2_000_000, ..Effort::NONE },
         };
+        // A split that settles the goal should not wait for a long run of `smt`.
+        if !is_inductive && let Some(theorem) = self.prove(goal, Effort::NONE)? {
+            return Ok(Some(theorem));
+        }
+        self.stuck = None;
         if let Some(theorem) = self.prove(goal, direct)? {
             return Ok(Some(theorem));
         }
@@ -182,7 +177,6 @@ impl<'a> Search<'a> {
         let simplified = self.simplify(goal, &[])?;
         let (outer, whole) = (self.lemmas.pending.clone(), self.budget);
         for (round, (effort, share)) in ROUNDS.into_iter().enumerate() {
-            self.trace(|| error!("round {round}"));
             self.budget = whole.min(self.spent + whole / 100 * share);
             let outcome = self.each(&simplified, |this, part| {
                 this.lemmas.pending = outer.clone();
@@ -310,7 +304,6 @@ impl<'a> Search<'a> {
         } else if let Some(theorem) = self.by_provers(goal, effort)? {
             return Ok(Some(theorem));
         }
-        self.trace(|| describe(error!("stuck"), goal, &Goal::new(&[], connective::truth())));
         self.stuck.get_or_insert_with(|| goal.clone());
         let splits = induction::splits(self.context.env, goal, effort.splits > Effort::NONE.splits);
         let by_splitting = |this: &mut Self, effort: Effort| {
@@ -348,179 +341,11 @@ impl<'a> Search<'a> {
         {
             self.charge(300)?;
             let Some(cases) = induction.apply(self.context, goal)? else { continue };
-            self.trace(|| match &induction.subject {
-                induction::Subject::Term(t) => error!("induction {}", t),
-                _ => error!("rule induction"),
-            });
             if let Some(theorem) = self.each(&cases, |this, goal| this.prove(goal, effort))? {
                 return Ok(Some((theorem, induction)));
             }
         }
         Ok(None)
-    }
-
-    /// Closes a goal that is stuck by lemmas that are found and proved for it.
-    fn by_lemma(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
-        let Some(lemmas) = effort.lemmas.checked_sub(1) else { return Ok(None) };
-        let effort = Effort {
-            lemmas,
-            explores: effort.explores,
-            smt: effort.smt.min(60_000),
-            ..Effort::NONE
-        };
-        if effort.explores
-            && let Some(theorem) = self.by_conjectures(goal, effort)?
-        {
-            return Ok(Some(theorem));
-        }
-        let forms = [Some(Progress::unchanged(goal.clone())), self.fertilize_backwards(goal)?];
-        for form in forms.into_iter().flatten() {
-            let peeled = form.then(|goal| self.peel(goal))?;
-            let found = self.each(&peeled, |this, goal| {
-                for candidate in Candidate::all(goal, &mut this.machine)? {
-                    this.charge(100)?;
-                    if let Some(lemma) = this.prove_lemma(&candidate.statement()?, effort)? {
-                        return candidate.specialize(&lemma, &goal.target).map(Some);
-                    }
-                }
-                Ok(None)
-            })?;
-            if found.is_some() {
-                return Ok(found);
-            }
-        }
-        Ok(None)
-    }
-
-    /// Reduces `f a = f b` to `a = b` for as long as the tests find that true.
-    fn peel(&mut self, goal: &Goal) -> Result<Progress> {
-        let unchanged = Progress::unchanged(goal.clone());
-        let Some(((f, ours), (g, theirs))) =
-            goal.target.as_eq().map(|(a, b)| (a.spine(), b.spine()))
-        else {
-            return Ok(unchanged);
-        };
-        if f != g || ours.len() != theirs.len() || ours.is_empty() {
-            return Ok(unchanged);
-        }
-        let (mut parts, mut sides) = (Vec::new(), Vec::new());
-        for (a, b) in ours.into_iter().zip(theirs) {
-            sides.push((a == b).then(|| Thm::refl(a)).transpose()?);
-            let part = goal.with_target(a.equals(b)?);
-            if a != b
-                && !matches!(self.machine.test(&Candidate::of(&part).claim()?)?, Verdict::Plausible)
-            {
-                return Ok(unchanged);
-            }
-            parts.extend((a != b).then_some(part));
-        }
-        let head = Thm::refl(f)?;
-        let justify = move |proofs: &[Thm]| {
-            let mut proofs = proofs.iter();
-            Ok(sides
-                .iter()
-                .filter_map(|same| same.as_ref().or_else(|| proofs.next()))
-                .try_fold(head.clone(), |f, x| f.app(x))?)
-        };
-        Progress::new(parts, justify).then(|goal| self.peel(goal))
-    }
-
-    /// Tries the decision procedures on a simplified goal.
-    fn by_provers(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
-        let lemmas = self.lemmas.proved.iter().map(|lemma| lemma.given.clone());
-        let is_direct = effort.smt > Effort::NONE.smt;
-        let is_rule = |given: &&Given| {
-            is_direct
-                || given.theorem.concl().strip_imp().1.as_eq().is_none()
-                    && given.theorem.concl().as_and().is_none()
-        };
-        let facts: Vec<Given> = self
-            .facts
-            .iter()
-            .chain(self.theory.axioms.iter().filter(is_rule))
-            .cloned()
-            .chain(lemmas)
-            .collect();
-        // What merely rewrites has had its turn in the simplifier, and gets another in the e-graph.
-        let claims = goal.claims();
-        let is_rewrite = |claim: &Term| {
-            claim.subterms().all(|part| {
-                matches!(part.formula(), Formula::Forall(_) | Formula::Eq(..) | Formula::Atom)
-                    && !holm_arith::is_interpreted(part)
-            })
-        };
-        let mut quantified = claims
-            .iter()
-            .filter(|claim| has_quantifier(claim))
-            .chain(facts.iter().map(|given| given.theorem.concl()));
-        let is_simple = !is_direct
-            && !has_quantifier(&goal.target)
-            && self.facts.is_empty()
-            && quantified.all(is_rewrite);
-        if let Some(theorem) = if is_simple {
-            self.by_arithmetic(goal)?
-        } else {
-            self.by_smt(goal, &facts, effort.smt)?
-        } {
-            return Ok(Some(theorem));
-        } else if facts.is_empty() && claims.is_empty() {
-            return Ok(None);
-        }
-        // Equations may be needed against the direction in which they simplify or match.
-        let mut rules = self
-            .facts
-            .iter()
-            .chain(self.lemmas.proved.iter().map(|lemma| &lemma.given))
-            .map(Rule::of)
-            .collect::<Result<Vec<_>>>()?
-            .concat();
-        for hypothesis in &goal.hypotheses {
-            rules.extend(Rule::of(&Given::from_hypothesis(hypothesis)?)?);
-        }
-        if rules.iter().all(|rule| rule.right.is_true() || rule.right.is_false()) {
-            return Ok(None);
-        }
-        rules.extend(
-            self.theory.rules.iter().filter(|rule| rule.name.ends_with(".equations")).cloned(),
-        );
-        self.charge(effort.smt / 10)?;
-        Error::attempt(holm_rewrite::egg::prove(
-            self.context.env,
-            &rules,
-            &goal.target,
-            effort.smt / 5,
-        ))
-        .map(Option::flatten)
-    }
-
-    /// Tries `smt` without quantifiers, unless the goal plainly gives it nothing to work on.
-    pub(crate) fn by_arithmetic(&mut self, goal: &Goal) -> Result<Option<Thm>> {
-        let is_atomic =
-            matches!(goal.target.formula(), Formula::Eq(..) | Formula::Atom | Formula::False);
-        if goal.hypotheses.iter().all(|h| h.claim.as_forall().is_some())
-            && is_atomic
-            && !goal.target.as_eq().is_some_and(|(p, _)| p.ty().is_bool())
-            && !goal.target.subterms().any(holm_arith::is_interpreted)
-        {
-            return Ok(None);
-        }
-        self.charge(600)?;
-        let outcome = Error::attempt((holm_smt::ARITH.run)(
-            self.context,
-            goal,
-            &with_facts(&[], Some(100_000)),
-        ))?;
-        outcome.map(|progress| progress.justify(&[])).transpose()
-    }
-
-    fn by_smt(&mut self, goal: &Goal, facts: &[Given], steps: u64) -> Result<Option<Thm>> {
-        let outcome = Error::attempt((holm_smt::SMT.run)(
-            self.context,
-            goal,
-            &with_facts(facts, Some(steps)),
-        ))?;
-        self.charge(1_000 + if outcome.is_some() { 0 } else { steps / SMT_STEPS_PER_STEP })?;
-        outcome.map(|progress| progress.justify(&[])).transpose()
     }
 }
 
