@@ -1,6 +1,7 @@
 //! Shows the goals and the steps of the proof in progress.
 
 use holm_goal::Goal;
+use holm_logic::{Set, TermExt};
 
 use super::session::Session;
 use super::style::{Style, count, say};
@@ -8,8 +9,23 @@ use super::style::{Style, count, say};
 /// After a step, this many goals are shown whole, and this many more by their targets.
 const WHOLE_GOALS: usize = 3;
 const TARGETS: usize = 10;
-/// A context with more entries than this has its older, unchanged ones folded.
+/// A context with more entries than this has some of its unchanged ones folded.
 const CONTEXT_LINES: usize = 16;
+
+/// Which of a goal's `count` lines to show, if there is `room` for so many besides the target:
+/// first the hypotheses about the target's variables, and then the newest.
+fn kept_lines(goal: &Goal, count: usize, room: usize) -> Set<usize> {
+    let mut values = goal.target.free_vars();
+    values.retain(|variable| variable.ty().as_fun().is_none());
+    let first = count - 1 - goal.hypotheses.len();
+    let is_related = |place: usize| {
+        let hypothesis = place.checked_sub(first).and_then(|index| goal.hypotheses.get(index));
+        hypothesis.is_some_and(|own| values.iter().any(|value| own.claim.has_free(value)))
+    };
+    let mut places: Vec<usize> = (0..count - 1).collect();
+    places.sort_by_cached_key(|&place| (is_related(place), place));
+    places.into_iter().rev().take(room).chain([count - 1]).collect()
+}
 
 impl Session {
     /// Shows the goals. What none of the goals `before` had is marked, and the rest may be folded.
@@ -30,8 +46,11 @@ impl Session {
             let room = if index < WHOLE_GOALS { CONTEXT_LINES } else { 0 };
             let is_changed =
                 |line: &String| !before.is_empty() && index < WHOLE_GOALS && !old.contains(line);
-            let older = if before.is_empty() { 0 } else { lines.len().saturating_sub(room + 1) };
-            let folded = lines[..older].iter().filter(|line| !is_changed(line)).count();
+            let kept =
+                kept_lines(goal, lines.len(), if before.is_empty() { usize::MAX } else { room });
+            let is_folded =
+                |(place, line): &(usize, &String)| !kept.contains(place) && !is_changed(line);
+            let folded = lines.iter().enumerate().filter(is_folded).count();
             if folded > 0 {
                 say(Style::Faint.paint(&format!("  ({folded} more: `:goals` shows all)")));
             }
@@ -39,7 +58,7 @@ impl Session {
                 let indented = line.replace('\n', "\n  ");
                 if is_changed(line) {
                     say(Style::Changed.paint(&format!("* {indented}")));
-                } else if place >= older {
+                } else if kept.contains(&place) {
                     say(format!("  {indented}"));
                 }
             }

@@ -119,7 +119,9 @@ impl Proofs {
         if is_late && limit.is_some() && outcome.status == Status::Unknown {
             outcome.message = Some(format!("{TIMED_OUT} (see --timeout)"));
         }
-        if let (Some(folder), Ok(statement)) = (&self.folders.save_failed, &statement) {
+        if let (Some(folder), Ok(statement), Status::Unknown) =
+            (&self.folders.save_failed, &statement, outcome.status)
+        {
             let stop = interrupt::handle().stopped();
             interrupt::handle().clear();
             let saved = save(folder, statement, &remarks.join("\n"));
@@ -151,6 +153,9 @@ impl Proofs {
         let Some(folder) = &self.folders.proofs else { return Ok(None) };
         let (shelf, target) = (self.shelf(folder)?, &statement.target);
         remarks.extend(shelf.faults.iter().cloned());
+        if self.folders.save_failed.is_none() && !folder.exists() {
+            remarks.push(format!("there is no folder {}", folder.display()));
+        }
         let fits = |each: &&Stored| Renaming::default().with(&each.conclusion, target).is_some();
         for stored in shelf.theorems.iter().filter(fits) {
             match stored.check(&shelf.importer)? {
