@@ -11,6 +11,8 @@ pub struct Strategy {
     pub eager_limit: usize,
     /// The generation of terms that the goal does not hold.
     pub background: u32,
+    /// What an instance costs more if it makes new terms other than formulas.
+    pub novelty: u32,
     /// The most matches that one quantifier may have on a branch.
     pub match_limit: u32,
     /// The last generation of terms that a bare variable matches.
@@ -24,6 +26,7 @@ const NATURAL: Strategy = Strategy {
     eager: 3,
     eager_limit: 8,
     background: 2,
+    novelty: 0,
     match_limit: 5000,
     horizon: 5,
     share: 4,
@@ -32,12 +35,14 @@ const NATURAL: Strategy = Strategy {
 /// Splits cases first, and makes instances only on complete branches.
 const LAZY: Strategy = Strategy { eager: 1, eager_limit: 1, background: 0, share: 2, ..NATURAL };
 
-pub const STRATEGIES: [Strategy; 5] = [
+pub const STRATEGIES: [Strategy; 6] = [
     NATURAL,
     Strategy { reach: Reach::Focused, eager: 4, share: 3, ..NATURAL },
     LAZY,
+    Strategy { novelty: 2, share: 2, ..NATURAL },
     Strategy {
         reach: Reach::Liberal,
+        novelty: 1,
         eager_limit: 3,
         background: 1,
         match_limit: 2000,

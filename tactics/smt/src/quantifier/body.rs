@@ -5,12 +5,20 @@ use smallvec::SmallVec;
 use super::index::Index;
 use crate::egraph::{EQUALS, Egraph, FALSE, NodeId, Symbol, TRUE};
 
+/// What an application applies.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Head {
+    /// A sum or a comparison, which triggers do not look for.
+    Arithmetic,
+    Predicate,
+    Function,
+}
+
 /// A subterm of a quantifier's body. Its operands are earlier operations.
 pub enum Operation {
     Slot(usize),
     Ground(NodeId),
-    /// An application, and whether it would count as a new term.
-    App(Symbol, SmallVec<[usize; 4]>, bool),
+    App(Symbol, SmallVec<[usize; 4]>, Head),
     Not(usize),
     And(usize, usize),
     Or(usize, usize),
@@ -29,6 +37,8 @@ pub struct Forecast {
     pub value: Option<bool>,
     /// The number of its terms that the e-graph lacks.
     pub new_terms: u32,
+    /// Whether any of those is not a formula. Only such instances can go on for ever.
+    pub breeds: bool,
 }
 
 fn truth(class: Option<NodeId>) -> Option<bool> {
@@ -55,7 +65,7 @@ impl Body {
             egraph.find(symbol, args).filter(|&node| index.contains(node))
         };
         let mut classes = SmallVec::<[Option<NodeId>; 64]>::new();
-        let mut new_terms = 0;
+        let (mut new_terms, mut breeds) = (0, false);
         for operation in &self.0 {
             let node = match *operation {
                 Operation::Slot(slot) => Some(values[slot]),
@@ -64,11 +74,14 @@ impl Body {
                     new_terms += u32::from(!is_known && !egraph.args(node).is_empty());
                     Some(node).filter(|_| is_known || egraph.args(node).is_empty())
                 }
-                Operation::App(symbol, ref args, counts) => {
+                Operation::App(symbol, ref args, head) => {
                     let args: Option<SmallVec<[NodeId; 8]>> =
                         args.iter().map(|&arg| classes[arg]).collect();
-                    let node = args.and_then(|args| find(symbol, &args));
-                    new_terms += u32::from(counts && node.is_none());
+                    let node = args.as_ref().and_then(|args| find(symbol, args));
+                    if node.is_none() && head != Head::Arithmetic {
+                        new_terms += 1;
+                        breeds |= head == Head::Function || args.is_none();
+                    }
                     node
                 }
                 Operation::Not(p) => truth(classes[p]).map(|value| class_of(!value)),
@@ -89,6 +102,6 @@ impl Body {
             };
             classes.push(node.map(|node| egraph.root(node)));
         }
-        Forecast { value: classes.pop().and_then(truth), new_terms }
+        Forecast { value: classes.pop().and_then(truth), new_terms, breeds }
     }
 }

@@ -270,7 +270,10 @@ impl<'a> Survey<'a> {
 
         let mut choices = Vec::new();
         let mut chosen: Vec<&Term> = Vec::new();
-        for (group, alone, beside) in [(safe, 0, 0), (looping, 1, 2), (inner, 0, 2), (sums, 0, 3)] {
+        let sum_weight = if safe.is_empty() { 1 } else { 3 };
+        for (group, alone, beside) in
+            [(safe, 0, 0), (looping, 1, 2), (inner, 0, 2), (sums, 0, sum_weight)]
+        {
             let weight = if choices.is_empty() { alone } else { beside };
             if weight > 2 && reach <= Reach::Natural {
                 continue;
@@ -354,6 +357,7 @@ impl<'a> Survey<'a> {
                     plainness(candidates[at]),
                     new.count_ones(),
                     shared.count_ones(),
+                    candidates[at].in_premise == candidates[first].in_premise,
                     alike,
                     Reverse(at),
                 )

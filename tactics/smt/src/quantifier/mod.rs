@@ -10,7 +10,7 @@ mod pattern;
 mod solving;
 
 pub use agenda::COSTS;
-pub use body::{Body, Forecast, Operation};
+pub use body::{Body, Forecast, Head, Operation};
 pub use inference::{Choice, Reach, Survey};
 pub use matcher::Matcher;
 pub use matching::UNBOUND;

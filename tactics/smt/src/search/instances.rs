@@ -204,7 +204,7 @@ impl Search<'_> {
     fn forecast(&mut self, number: u32, values: &[NodeId]) -> Result<Forecast> {
         let quantifier = &mut self.instances.quantifiers[number as usize];
         if quantifier.origin == Origin::Abstraction {
-            return Ok(Forecast { value: None, new_terms: 0 });
+            return Ok(Forecast { value: None, new_terms: 0, breeds: false });
         }
         let body = match quantifier.body.take() {
             Some(body) => body,
@@ -235,10 +235,11 @@ impl Search<'_> {
         }
         cost += (found.rank / CROWD + 1).ilog2();
         if !trigger.solved.is_empty() {
-            return Ok(Some(cost as usize + 1));
+            return Ok(Some((cost + 1 + self.strategy.novelty) as usize));
         }
         let key = self.values(id)?;
-        let Forecast { value, new_terms } = self.forecast(key.0, &key.1)?;
+        let Forecast { value, new_terms, breeds } = self.forecast(key.0, &key.1)?;
+        cost += u32::from(breeds) * self.strategy.novelty;
         Ok(match value {
             Some(true) => None,
             Some(false) => Some(0),
@@ -284,11 +285,14 @@ impl Search<'_> {
         {
             let found = self.matcher.agenda.get(id).0;
             let (number, values) = self.values(id)?;
+            let Forecast { value, breeds, .. } = self.forecast(number, &values)?;
             let step = match self.instances.quantifiers[number as usize].origin {
                 Origin::Maps => 0,
-                _ => 1 + self.matcher.trigger(found.trigger).weight,
+                _ => {
+                    1 + u32::from(breeds) * self.strategy.novelty
+                        + self.matcher.trigger(found.trigger).weight
+                }
             };
-            let value = self.forecast(number, &values)?.value;
             if value != Some(true) {
                 self.instantiate(number, values, found.generation + step)?;
                 made += if value.is_some() { BATCH } else { 1 };

@@ -7,7 +7,7 @@ use super::Search;
 use super::instances::Origin;
 use crate::egraph::{EQUALS, LEAF, Symbol};
 use crate::quantifier::{
-    Body, Choice, Operation, Part, Pattern, Reach, Survey, Trigger, inhabitant, solve,
+    Body, Choice, Head, Operation, Part, Pattern, Reach, Survey, Trigger, inhabitant, solve,
 };
 use crate::shape::{Args, Prefix, Shape, fill, is_linear, is_numeral, shape};
 
@@ -261,7 +261,12 @@ impl Search<'_> {
                 let (symbol, args) = self.signature.application(term);
                 let args =
                     args.into_iter().map(|arg| operand(self, arg, true)).collect::<Result<_>>()?;
-                Operation::App(symbol, args, !holm_arith::is_atom(term) && !is_linear(term))
+                let head = match term.ty().is_bool() {
+                    _ if holm_arith::is_atom(term) || is_linear(term) => Head::Arithmetic,
+                    true => Head::Predicate,
+                    false => Head::Function,
+                };
+                Operation::App(symbol, args, head)
             }
         };
         let place = body.add(operation);

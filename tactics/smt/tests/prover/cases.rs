@@ -72,6 +72,13 @@ fn quantifiers() {
     let sorted = "(forall ((s Int) (t Int)) (=> (<= s t) (<= (h s) (h t))))";
     proves(&[
         (&[transitive, "(R a b)", "(R b c)", "(R c (f a))"], "(R a (f a))"),
+        (
+            &[
+                "(forall ((s Int)) (=> (< (h s) 0) (< (h (+ s 2)) 0)))",
+                "(forall ((s Int)) (=> (< s i) (< (h s) 0)))",
+            ],
+            "(< (h i) 0)",
+        ),
         (&[sorted, "(< (h i) (h j))"], "(< i j)"),
         (&["(forall ((s Int)) (< (h (+ s 1)) 0))"], "(< (h i) 0)"),
         (&["(forall ((u U)) (or (= u a) (= u b)))", "(P a)", "(P b)"], "(P c)"),
