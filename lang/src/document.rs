@@ -30,6 +30,7 @@
 //! ```
 
 mod attribute;
+mod failure;
 mod import;
 mod program;
 mod proofs;
@@ -47,6 +48,7 @@ use holm_logic::env::Source;
 use holm_logic::{Env, Thm, interrupt, library};
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
+pub use failure::{Findings, vacuity};
 pub use import::{Importer, import_path};
 use proofs::{Proofs, Stored};
 pub use report::{Report, Verdict};

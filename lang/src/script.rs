@@ -24,12 +24,15 @@ pub fn run(
     state: &ProofState,
     steps: &[ast::Tactic],
 ) -> diagnostic::Result<ProofState> {
-    Interpreter { context }.sequence(state, steps).map_err(|failure| failure.report(context.env))
+    let outcome = Interpreter { context }.sequence(state, steps);
+    outcome.map_err(|failure| failure.examine(context.env, None))
 }
 
 /// The theorem of `goal`, which `proof` must close.
 pub fn prove(context: &Context, goal: Goal, proof: &ast::Tactic) -> diagnostic::Result<Thm> {
-    Interpreter { context }.close(&goal, proof).map_err(|failure| failure.report(context.env))
+    Interpreter { context }
+        .close(&goal, proof)
+        .map_err(|failure| failure.examine(context.env, Some(&goal)))
 }
 
 /// A step that failed, and the goal that it met.
@@ -46,6 +49,19 @@ type Outcome<T> = Result<T, Box<Failure>>;
 impl Failure {
     fn new(error: Error, span: Span, goal: Option<&Goal>) -> Box<Self> {
         Box::new(Self { error, span, goal: goal.cloned(), is_misuse: false })
+    }
+
+    /// The report, with what is wrong with the goal. The `whole` goal is its owner's to examine.
+    fn examine(&self, env: &Env, whole: Option<&Goal>) -> Diagnostic {
+        let mut report = self.report(env);
+        let is_part = |goal: &&Goal| whole.is_none_or(|whole| whole.terms() != goal.terms());
+        if let Some(goal) = self.goal.as_ref().filter(is_part)
+            && !self.is_misuse
+            && !report.message.starts_with("the goal is false")
+        {
+            crate::document::Findings::of(env, goal, "this goal", false).add_to(&mut report);
+        }
+        report
     }
 
     fn report(&self, env: &Env) -> Diagnostic {

@@ -31,17 +31,17 @@ pub struct Axiom {
 
 /// The symbols and sorts of some terms, in the order of their discovery.
 #[derive(Default)]
-struct Uses {
+pub(super) struct Uses {
     seen: FxHashSet<Term>,
     /// The types at which each symbol occurs.
     symbols: FxHashMap<String, Vec<Type>>,
-    variables: Vec<Term>,
-    sorts: Vec<Type>,
+    pub variables: Vec<Term>,
+    pub sorts: Vec<Type>,
     seen_sorts: FxHashSet<Type>,
 }
 
 impl Uses {
-    fn add(&mut self, term: &Term, signature: &Signature) {
+    pub fn add(&mut self, term: &Term, signature: &Signature) {
         let mut pending = vec![term.clone()];
         while let Some(term) = pending.pop() {
             if !self.seen.insert(term.clone()) {
@@ -65,7 +65,7 @@ impl Uses {
         }
     }
 
-    fn add_sort(&mut self, ty: &Type, signature: &Signature) {
+    pub fn add_sort(&mut self, ty: &Type, signature: &Signature) {
         if self.seen_sorts.insert(ty.clone()) {
             signature.sorts.arguments(ty).iter().for_each(|ty| self.add_sort(ty, signature));
             if !matches!(hol::shape(ty), hol::Shape::Function(..)) {

@@ -30,6 +30,7 @@ mod instances;
 mod numbers;
 mod scoped;
 mod script;
+mod semantics;
 mod signature;
 mod sorts;
 mod strings;
@@ -40,6 +41,7 @@ pub mod vocabulary;
 pub use datatypes::{Constructor, Datatype};
 pub use induction::Principle;
 pub use script::{Assumption, Problem, Query, Request, Script};
+pub use semantics::Semantics;
 
 use crate::{Place, Result};
 

@@ -7,6 +7,7 @@ use super::binders::attribute;
 use super::datatypes::Datatype;
 use super::declarations::par;
 use super::instances::Axiom;
+use super::semantics::Semantics;
 use super::signature::{Mark, Signature};
 use super::sorts::Binding;
 use crate::sexp::{Sexp, Text};
@@ -57,6 +58,8 @@ pub enum Request<'a> {
 /// A `check-sat`, a `check-sat-assuming` or a `prove`.
 pub struct Query {
     pub place: Place,
+    /// Whether it is a `prove`.
+    pub is_conjecture: bool,
     assumptions: Vec<Assumption>,
 }
 
@@ -78,9 +81,17 @@ pub struct Problem {
     pub assumptions: Vec<Assumption>,
     /// The datatypes that the hypotheses characterise.
     pub datatypes: Vec<Datatype>,
+    /// What a model must be. One of the hypotheses is not enough.
+    pub semantics: Semantics,
 }
 
 impl Problem {
+    /// The hypotheses that are no assertions.
+    pub fn background(&self) -> Vec<Term> {
+        let asserted: Set<&Term> = self.semantics.assertions.iter().collect();
+        self.hypotheses.iter().filter(|claim| !asserted.contains(claim)).cloned().collect()
+    }
+
     /// Checks that `theorem` refutes the hypotheses, from the axioms of HOL alone.
     pub fn check(&self, theorem: &Thm) -> holm_logic::Result<()> {
         holm_logic::axioms::require_proved(theorem, &self.hypotheses, &connective::falsity())
@@ -148,7 +159,7 @@ impl Script {
             ("prove", [formula]) => {
                 let assumptions =
                     vec![Assumption { formula: self.negation(formula)?, source: formula.clone() }];
-                return Ok(Request::Check(Query { place, assumptions }));
+                return Ok(Request::Check(Query { place, is_conjecture: true, assumptions }));
             }
             ("push", []) => self.push(1),
             ("push", [levels]) => self.push(count(levels)?),
@@ -232,7 +243,7 @@ impl Script {
                 .map(|a| Ok(Assumption { formula: terms.formula(a)?, source: a.clone() }))
                 .collect()
         })?;
-        Ok(Request::Check(Query { place, assumptions }))
+        Ok(Request::Check(Query { place, is_conjecture: false, assumptions }))
     }
 
     fn push(&mut self, count: u32) {
@@ -286,6 +297,11 @@ impl Script {
         self.lasting_fault.as_ref().or(self.fault.as_ref())
     }
 
+    /// What the symbols of `term` mean, for its value in a model.
+    pub fn semantics(&mut self, term: &Term) -> holm_logic::Result<Semantics> {
+        self.signature.semantics(vec![term.clone()], None, &[], true)
+    }
+
     /// The problem of the query that [`Script::run`] has just returned.
     pub fn problem(&mut self, query: &Query) -> Result<Problem> {
         if let Some(fault) = self.fault() {
@@ -301,7 +317,10 @@ impl Script {
             stated.map(|(formula, _)| formula).chain(assumed).cloned().collect();
         let (mut hypotheses, datatypes) =
             self.signature.background(&assertions, &self.polymorphic).at(query.place)?;
-        hypotheses.extend(assertions);
-        Ok(Problem { hypotheses, named, assumptions, datatypes })
+        hypotheses.extend(assertions.iter().cloned());
+        let semantics = (self.signature)
+            .semantics(assertions, Some(&datatypes), &self.polymorphic, query.is_conjecture)
+            .at(query.place)?;
+        Ok(Problem { hypotheses, named, assumptions, datatypes, semantics })
     }
 }

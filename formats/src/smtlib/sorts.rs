@@ -129,6 +129,10 @@ impl Sorts {
         self.instance(id, arguments)
     }
 
+    pub fn has_foreign(&self) -> bool {
+        !self.foreign.is_empty()
+    }
+
     /// The name of a sort that [`Sorts::foreign`] made.
     pub fn foreign_name(&self, ty: &Type) -> Option<&str> {
         let (id, _) = self.meanings.get(ty)?;

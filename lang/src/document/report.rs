@@ -25,6 +25,8 @@ pub struct Report {
     pub is_replayed: bool,
     /// What tactics had to say, and the value of an `eval`.
     pub remarks: Vec<Diagnostic>,
+    /// What is known of a theorem whose proof failed.
+    pub findings: super::Findings,
 }
 
 /// How a declaration went.
@@ -77,6 +79,7 @@ impl Report {
             verdict: Verdict::of_theorems([]),
             is_replayed: false,
             remarks: Vec::new(),
+            findings: Default::default(),
         }
     }
 

@@ -18,6 +18,7 @@ pub struct Stated {
     /// The section's assumptions are premises of this, and hypotheses of the goal.
     claim: Term,
     goal: Goal,
+    is_in_library: bool,
 }
 
 impl Stated {
@@ -52,7 +53,14 @@ impl Stated {
             return Err(error.note("add `by TACTIC`, or `proof STEPS qed`"));
         };
         let blame = |error| Diagnostic::from_logic(self.name.span, &error, context.env);
-        proofs.prove(context, &self.goal(), || script::prove(context, self.goal(), proof), blame)
+        let search = || {
+            let theorem = script::prove(context, self.goal(), proof)?;
+            if !self.is_in_library {
+                context.remarks.borrow_mut().extend(super::vacuity(context.env, &self.goal));
+            }
+            Ok(theorem)
+        };
+        proofs.prove(context, &self.goal(), search, blame)
     }
 
     /// The theorem of the claim, given that of the goal.
@@ -95,7 +103,8 @@ impl Document {
             .map_err(|error| Diagnostic::from_logic(name.span, &error, &self.env))?;
         let needed = self.locals().iter().filter(|local| claim.has_free(local)).cloned();
         let parameters = needed.chain(own.parameters).collect();
-        Ok(Stated { name, attributes: declaration.attributes.clone(), parameters, claim, goal })
+        let (attributes, is_in_library) = (declaration.attributes.clone(), self.is_theory);
+        Ok(Stated { name, attributes, parameters, claim, goal, is_in_library })
     }
 
     /// Adds a stated theorem, given the kernel's theorem of its goal.
@@ -176,7 +185,10 @@ impl Document {
         report.take_remarks(&context);
         report.verdict = match theorem.and_then(|theorem| self.accept(&stated, &theorem)) {
             Ok(verdict) => verdict,
-            Err(error) => self.admit(&stated).map(|_| Verdict::Failed(error))?,
+            Err(mut error) => {
+                report.findings = super::Findings::explain(&context, &stated.goal, &mut error);
+                self.admit(&stated).map(|_| Verdict::Failed(error))?
+            }
         };
         Ok(())
     }

@@ -143,7 +143,13 @@ fn verdict(source: &SourceFile, report: &Report) -> Outcome {
     };
     match &report.verdict {
         Verdict::IllFormed(error) => failure(Status::Error, error),
-        Verdict::Failed(error) => failure(Status::Unknown, error),
+        Verdict::Failed(error) => {
+            let holm_lang::document::Findings { counterexample, suggestions, .. } =
+                report.findings.clone();
+            let status = if counterexample.is_some() { Status::Refuted } else { Status::Unknown };
+            let by = counterexample.is_some().then(|| "refute".into());
+            Outcome { by, counterexample, suggestions, ..failure(status, error) }
+        }
         Verdict::Accepted { axioms, gaps } => {
             let verdict = match gaps.is_empty() {
                 true => Outcome::proved(if report.is_replayed { "certificate" } else { "script" }),

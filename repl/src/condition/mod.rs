@@ -1,6 +1,8 @@
 //! The verdict on one verification condition, for `holm prove` and `holm smt` alike.
 
+mod hunt;
 mod induction;
+pub mod model;
 
 use std::sync::Arc;
 
@@ -26,6 +28,7 @@ pub enum Evidence {
     Refutation(Thm),
     /// Truth values of atoms that the prover could not refute. They need not have a model.
     Assignment(Vec<(Term, bool)>),
+    Model(Box<model::Model>),
     #[default]
     None,
 }
@@ -36,6 +39,8 @@ pub struct Prover {
     solvers: Selection,
     effort: Effort,
     store: Option<Arc<Store>>,
+    /// Whether anyone would see the hypotheses that a failed goal lacks.
+    suggests: bool,
 }
 
 impl Prover {
@@ -49,7 +54,12 @@ impl Prover {
 
     /// A prover with no certificates.
     pub fn searching(limits: &Limits, effort: Effort) -> Prover {
-        Prover { solvers: limits.solvers(), effort, store: None }
+        Prover { solvers: limits.solvers(), effort, store: None, suggests: true }
+    }
+
+    /// This prover, looking for missing hypotheses or not.
+    pub fn suggesting(self, suggests: bool) -> Prover {
+        Prover { suggests, ..self }
     }
 
     /// This prover with other certificates.
@@ -77,7 +87,17 @@ impl Prover {
             Some(store) => Self::recall_or_search(store, problem, search),
             None => search(),
         };
-        verdict.unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None))
+        let (mut outcome, evidence) =
+            verdict.unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None));
+        match &evidence {
+            Evidence::Refutation(theorem) => {
+                outcome.remarks.extend(hunt::vacuity(problem, theorem))
+            }
+            Evidence::None => {}
+            _ if self.suggests => outcome.suggestions = hunt::suggestions(problem),
+            _ => {}
+        }
+        (outcome, evidence)
     }
 
     fn recall_or_search(
@@ -109,7 +129,18 @@ impl Prover {
     }
 
     fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Evidence)> {
-        let options = holm_smt::Options { steps: self.steps(), ..Default::default() };
+        let hunt = hunt::Hunt::new(problem);
+        if hunt.test_programs()
+            && let Some(verdict) = hunt.refuted()
+        {
+            return Ok(verdict);
+        }
+        let options = holm_smt::Options {
+            poll: Some(&|steps| hunt.poll(steps)),
+            inspect: Some(&|gave_up| hunt.inspect(gave_up)),
+            steps: self.steps(),
+            ..Default::default()
+        };
         let verdict = holm_solvers::refute(&problem.hypotheses, &options, &self.solvers)?;
         Ok(match verdict.outcome {
             holm_smt::Outcome::Refuted(theorem) => {
@@ -121,10 +152,8 @@ impl Prover {
             }
             holm_smt::Outcome::GaveUp(gave_up) => {
                 let reports = std::iter::once(explain(&gave_up)).chain(verdict.reports);
-                (
-                    Outcome::unknown(reports.collect::<Vec<_>>().join("; ")),
-                    Evidence::Assignment(gave_up.assignment),
-                )
+                let unknown = Outcome::unknown(reports.collect::<Vec<_>>().join("; "));
+                hunt.conclude(gave_up, unknown)
             }
         })
     }

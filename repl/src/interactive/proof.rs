@@ -141,6 +141,13 @@ impl Session {
         };
         match stated {
             Ok(stated) => {
+                let env = self.state.document.env();
+                let examine =
+                    || holm_lang::document::Findings::of(env, &stated.goal(), "the theorem", false);
+                let findings = interrupt::with_timeout(self.settings.timeout, examine);
+                if findings.counterexample.is_some() {
+                    say(format!("Warning: {}.", findings.notes.join("; ")));
+                }
                 let (closed, goals) = (ProofState::new(stated.goal()), vec![stated.goal()]);
                 let (header, steps, open) = (header.into(), Vec::new(), String::new());
                 self.state.proof = Some(Proof {
@@ -260,6 +267,11 @@ impl Session {
         match theorem.and_then(|theorem| self.state.document.accept(&proof.stated, &theorem)) {
             Ok(verdict) => {
                 announce_theorem(proof.name(), &verdict);
+                if let Some(warning) =
+                    holm_lang::document::vacuity(self.state.document.env(), &proof.stated.goal())
+                {
+                    say(self.printer().error(&warning));
+                }
                 self.state.status = self.state.status.max(status(&verdict));
                 self.state.script.push(Chunk::typed(&proof.source(), proof.origin.is_none()));
                 self.state.proof = None;

@@ -64,6 +64,8 @@ impl Output {
             );
         } else if outcome.status == Status::Proved {
             print("unsat");
+        } else if outcome.status == Status::Refuted {
+            print("sat");
         } else if self.file.is_some() && message.starts_with(TIMED_OUT) {
             // Why3 knows these words. Over a pipe, Boogie would take them for a failure.
             let _ = writeln!(io::stderr(), "interrupted by timeout");

@@ -12,6 +12,7 @@ use super::labels;
 use super::output::Output;
 use crate::batch::watch::Watch;
 use crate::batch::{Options, Outcome};
+use crate::condition::model::symbol;
 use crate::condition::{Effort, Evidence, Prover};
 use crate::open::{self, Proofs};
 
@@ -37,15 +38,6 @@ struct Settings {
     timeout: Option<Duration>,
 }
 
-/// A name, quoted unless it is a simple symbol.
-fn symbol(name: &str) -> String {
-    let simple = |c: char| c.is_ascii_alphanumeric() || "~!@$%^&*_-+=<>.?/".contains(c);
-    match name.chars().all(simple) && name.starts_with(|c: char| !c.is_ascii_digit()) {
-        true => name.into(),
-        false => format!("|{name}|"),
-    }
-}
-
 impl<'a> Session<'a> {
     pub fn new(
         options: &Options,
@@ -55,7 +47,8 @@ impl<'a> Session<'a> {
         output: Output,
     ) -> Self {
         let (script, settings, goals, last_query) = Default::default();
-        let (prover, default_timeout) = (Prover::new(options, effort), options.limits.timeout);
+        let (prover, default_timeout) =
+            (Prover::new(options, effort).suggesting(options.json), options.limits.timeout);
         Session {
             script,
             prover,
@@ -172,8 +165,11 @@ impl<'a> Session<'a> {
                 format!("({})", names.chain(literals).collect::<Vec<_>>().join(" "))
             }
             ("labels", []) => format!("(labels {})", self.labels().join(" ")),
-            ("get-model" | "get-value" | "get-assignment" | "eval", _) => {
-                return self.output.error("model is not available");
+            ("get-model" | "get-value" | "eval", _) => {
+                return match self.read_model(command, operands) {
+                    Ok(lines) => lines.iter().for_each(|line| self.output.respond(line)),
+                    Err(error) => self.output.error(&error),
+                };
             }
             _ => "unsupported".into(),
         };
@@ -192,17 +188,45 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn labels(&self) -> Vec<String> {
-        let Some((problem, Evidence::Assignment(assignment))) = &self.last_query else {
-            return Vec::new();
+    /// The lines of the answer to a question about the model.
+    fn read_model(&mut self, command: &str, operands: &[Sexp]) -> Result<Vec<String>, String> {
+        let Some((problem, Evidence::Model(model))) = &mut self.last_query else {
+            return Err("model is not available".into());
         };
-        labels::find(&self.script, &problem.hypotheses, assignment)
+        if command == "get-model" {
+            return Ok(model.definitions(&problem.semantics));
+        }
+        let mut value = |source: &Sexp| {
+            let term = self.script.apply(source, &[]).map_err(|error| error.to_string())?;
+            let semantics = self.script.semantics(&term).map_err(|error| error.to_string())?;
+            model.value(&term, &semantics).ok_or(format!("cannot evaluate {source}"))
+        };
+        match (command, operands, operands.first().and_then(Sexp::list)) {
+            ("eval", [source, ..], _) => Ok(vec![value(source)?]),
+            (_, [_], Some(sources)) => {
+                let pairs =
+                    sources.iter().map(|source| Ok(format!("({source} {})", value(source)?)));
+                Ok(vec![format!("({})", pairs.collect::<Result<Vec<_>, String>>()?.join(" "))])
+            }
+            _ => Err("expected a list of terms".into()),
+        }
+    }
+
+    fn labels(&mut self) -> Vec<String> {
+        let (problem, assignment) = match &mut self.last_query {
+            Some((problem, Evidence::Assignment(assignment))) => (&*problem, assignment.clone()),
+            Some((problem, Evidence::Model(model))) => {
+                (&*problem, model.assignment(&problem.hypotheses))
+            }
+            _ => return Vec::new(),
+        };
+        labels::find(&self.script, &problem.hypotheses, &assignment)
             .iter()
             .map(|label| symbol(label))
             .collect()
     }
 
-    fn info(&self, keyword: &str) -> String {
+    fn info(&mut self, keyword: &str) -> String {
         let value = match keyword {
             ":name" => "\"holm\"",
             ":version" => concat!("\"", env!("CARGO_PKG_VERSION"), "\""),

@@ -18,5 +18,5 @@ mod strategy;
 mod tactic;
 mod trace;
 
-pub use prover::{GaveUp, Options, Outcome, Reason, refute, refute_facts};
-pub use tactic::{ARITH, Refuter, SMT, TACTICS, smt_with};
+pub use prover::{GaveUp, Options, Outcome, Placed, Reason, refute, refute_facts};
+pub use tactic::{ARITH, Refuter, SMT, TACTICS, background_of, smt_with};

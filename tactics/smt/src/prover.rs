@@ -29,6 +29,8 @@ pub struct Options<'a> {
     pub witnesses: FxHashMap<Term, Vec<Term>>,
     /// Called now and then with the steps spent. The search gives up when it answers true.
     pub poll: Option<&'a dyn Fn(u64) -> bool>,
+    /// Shown the first assignment that cannot be refuted. The search gives up if it answers true.
+    pub inspect: Option<&'a dyn Fn(&GaveUp) -> bool>,
 }
 
 impl Default for Options<'_> {
@@ -40,6 +42,7 @@ impl Default for Options<'_> {
             hints: Vec::new(),
             witnesses: FxHashMap::default(),
             poll: None,
+            inspect: None,
         }
     }
 }
@@ -73,6 +76,18 @@ pub struct GaveUp {
     pub assignment: Vec<(Term, bool)>,
     /// If it saturated, the values of the numbers in those atoms.
     pub values: Vec<(Term, String)>,
+    /// For [`Options::inspect`], the terms in those atoms.
+    pub terms: Vec<Placed>,
+}
+
+/// What an assignment says of a term.
+pub struct Placed {
+    /// The term.
+    pub term: Term,
+    /// A number that it shares with the terms known to be equal to it.
+    pub class: usize,
+    /// Its value, if it is a formula, a number or a word, and has been given one.
+    pub value: Option<String>,
 }
 
 /// Try to derive `false` from formulas. The theorem's hypotheses are the formulas that it needs.
@@ -159,7 +174,14 @@ impl Race<'_> {
                     return replay(search, self.assertions, step).map(Some);
                 }
                 Progress::Saturated if number > 0 => *is_finished = true,
-                Progress::Saturated => self.despair(),
+                Progress::Saturated => {
+                    if let Some(inspect) = self.options.inspect
+                        && inspect(&search.full_report()?)
+                    {
+                        self.budget = 0;
+                    }
+                    self.despair()
+                }
                 Progress::Paused if self.options.poll.is_some_and(|poll| poll(self.spent())) => {
                     self.budget = 0
                 }

@@ -50,6 +50,11 @@ pub fn smt_with(context: &Context, goal: &Goal, call: &Call, refuter: Refuter) -
     prove("smt", goal, facts, &options(call)?, refuter)
 }
 
+/// The facts that `smt` uses on `goal` without being told.
+pub fn background_of(env: &Env, goal: &Goal) -> Result<Vec<Thm>> {
+    background(env, &mut vocabulary(goal))
+}
+
 fn options(call: &Call) -> Result<Options<'static>> {
     let defaults = Options { higher_order: true, ..Options::default() };
     Ok(Options { steps: call.number_option("steps")?.unwrap_or(defaults.steps), ..defaults })

@@ -62,15 +62,25 @@ struct Race<'a> {
 /// With a budget of no steps, the built-in prover only follows their hints.
 pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Result<Verdict> {
     let race = RefCell::new(Race::new(assertions, options, solvers));
-    let poll = |steps| race.borrow_mut().advance(steps, Duration::ZERO);
+    let is_called_off = |steps| options.poll.is_some_and(|poll| poll(steps));
+    let poll = |steps| race.borrow_mut().advance(steps, Duration::ZERO) || is_called_off(steps);
     let outcome = if options.steps == 0 {
-        let (steps, instances, assignment, values) = Default::default();
-        Outcome::GaveUp(GaveUp { reason: Reason::Budget, steps, instances, assignment, values })
+        let (steps, instances, assignment, values, terms) = Default::default();
+        Outcome::GaveUp(GaveUp {
+            reason: Reason::Budget,
+            steps,
+            instances,
+            assignment,
+            values,
+            terms,
+        })
     } else {
         holm_smt::refute(assertions, &Options { poll: Some(&poll), ..options.clone() })?
     };
     let mut race = race.into_inner();
-    if let Outcome::GaveUp(gave_up) = &outcome {
+    if let Outcome::GaveUp(gave_up) = &outcome
+        && !is_called_off(0)
+    {
         race.finish(gave_up.steps.max(HEAD_START))?;
     }
     Ok(match race.won {

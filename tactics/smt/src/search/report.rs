@@ -7,7 +7,7 @@ use holm_logic::{Result, Term};
 use super::formulas::Role;
 use super::{Meaning, Search};
 use crate::egraph::FALSE;
-use crate::{GaveUp, Reason};
+use crate::{GaveUp, Placed, Reason};
 
 impl Search<'_> {
     /// Whether other strategies would search in another way.
@@ -24,7 +24,25 @@ impl Search<'_> {
             Reason::Saturated => (self.atoms(self.strategy.background), self.numbers()?),
             Reason::Budget => Default::default(),
         };
-        Ok(GaveUp { reason, steps, instances, assignment, values })
+        Ok(GaveUp { reason, steps, instances, assignment, values, terms: Vec::new() })
+    }
+
+    /// The report on a saturated search, with all that a model is made from.
+    pub fn full_report(&mut self) -> Result<GaveUp> {
+        let report = self.report(Reason::Saturated, self.steps())?;
+        let nodes = self.matcher.index.nodes();
+        let ids: Vec<_> = nodes.iter().filter_map(|&n| self.formulas.subterm(n).number).collect();
+        let mut numbers = self.theories.arithmetic.plain_values(&ids).into_iter();
+        let place = |&node: &_| {
+            let subterm = self.formulas.subterm(node);
+            let number = subterm.number.and_then(|_| numbers.next()).map(|n| n.to_string());
+            let truth = subterm.lit.and_then(|lit| self.sat.value(lit)).map(|t| t.to_string());
+            let word = self.words.values.get(&subterm.term).and_then(holm_logic::number::as_nat);
+            let word = word.map(|word| word.to_string());
+            let class = self.theories.egraph.root(node).index();
+            Placed { term: subterm.term.clone(), class, value: number.or(truth).or(word) }
+        };
+        Ok(GaveUp { terms: nodes.iter().map(place).collect(), ..report })
     }
 
     /// The relevant atoms, with their truth values.

@@ -1,0 +1,75 @@
+//! Why a theorem has no proof: a counterexample, and the hypotheses that it may lack.
+
+use holm_goal::{Context, Goal};
+use holm_logic::{Env, Error, Term, interrupt};
+use holm_refute::{Counterexample, Effort};
+
+use crate::diagnostic::Diagnostic;
+use crate::print::Printer;
+
+/// What is known of a statement that has not been proved.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    /// Values for which it is false. They have been checked.
+    pub counterexample: Option<String>,
+    /// Hypotheses, of which each would make it provable.
+    pub suggestions: Vec<String>,
+    /// All this as sentences, with any candidate that could not be checked.
+    pub notes: Vec<String>,
+}
+
+/// The variables that a printer should take as known.
+fn locals(goal: &Goal, found: Option<&Counterexample>) -> Vec<Term> {
+    let values = found.iter().flat_map(|found| &found.values);
+    let mentioned = values.flat_map(|(variable, value)| [variable, value]);
+    goal.variables
+        .iter()
+        .cloned()
+        .chain(mentioned.flat_map(holm_logic::TermExt::free_vars))
+        .collect()
+}
+
+impl Findings {
+    /// Examines `goal`, which the sentences call `subject`. A goal for which no counterexample
+    /// turns up gets suggestions only if `always_suggests`.
+    pub fn of(env: &Env, goal: &Goal, subject: &str, always_suggests: bool) -> Findings {
+        let found = holm_refute::refute(env, goal, Effort::Quick).ok().flatten();
+        let locals = locals(goal, found.as_ref());
+        let (printer, mut findings) = (Printer::new(env).locals(&locals), Findings::default());
+        findings.notes.extend(found.iter().map(|found| printer.error(&found.verdict(subject))));
+        let checked = found.filter(|found| found.checked);
+        findings.counterexample = checked.map(|found| printer.error(&found.describe()));
+        if always_suggests || findings.counterexample.is_some() {
+            let hypotheses = holm_refute::abduce(env, goal).unwrap_or_default();
+            findings.suggestions = hypotheses.iter().map(|claim| printer.term(claim)).collect();
+        }
+        if !findings.suggestions.is_empty() {
+            let any = findings.suggestions.join("`, or from `");
+            findings.notes.push(format!("it would follow from the hypothesis `{any}`"));
+        }
+        findings
+    }
+
+    /// Examines a theorem whose proof has failed, with time of its own, and adds to the `error`.
+    pub(super) fn explain(context: &Context, goal: &Goal, error: &mut Diagnostic) -> Findings {
+        let examine = || Findings::of(context.env, goal, "the theorem", true);
+        let findings = interrupt::apart(context.settings.timeout, examine);
+        findings.add_to(error);
+        findings
+    }
+
+    /// Adds the sentences to a report. A checked counterexample replaces the tactic's own guess.
+    pub fn add_to(&self, error: &mut Diagnostic) {
+        let is_guess = |note: &String| {
+            note.starts_with("it could not rule out") || note.starts_with("it fails for")
+        };
+        error.notes.retain(|note| self.counterexample.is_none() || !is_guess(note));
+        error.notes.extend(self.notes.iter().cloned());
+    }
+}
+
+/// Warns if the hypotheses of a goal that has been proved contradict each other.
+pub fn vacuity(env: &Env, goal: &Goal) -> Option<Error> {
+    let hypotheses = holm_refute::contradictory_hypotheses(env, goal).ok()??;
+    holm_refute::vacuity_warning(&hypotheses).ok()
+}

@@ -1,0 +1,155 @@
+//! Why a goal fails: counterexamples, missing assumptions and contradictory hypotheses.
+//!
+//! Tests and the prover only propose values. A goal is called false when the evaluator finds each
+//! hypothesis true and the target false for them, or the kernel proves what it leaves open.
+
+mod abduction;
+mod claims;
+mod conjectures;
+mod evaluate;
+mod finder;
+mod generate;
+mod reading;
+mod reify;
+mod tactics;
+mod testing;
+
+use holm_goal::Goal;
+use holm_logic::prelude::*;
+
+pub use abduction::{abduce, abduce_query};
+use evaluate::Machine;
+pub use finder::ModelFinder;
+pub use tactics::TACTICS;
+
+/// The steps that the evaluation of one candidate may take.
+const CHECKING_FUEL: u64 = 5_000_000;
+
+/// How hard to look for a counterexample.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Some hundredths of a second.
+    Quick,
+    /// About a second.
+    Thorough,
+    /// This many steps of tests, and as many of the prover.
+    Steps(u64),
+}
+
+/// Values for a goal's variables.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    /// Each variable with its value. The elements of `'a` are the variables `a1`, `a2` and so on.
+    pub values: Vec<(Term, Term)>,
+    /// The number of elements of each type variable for which it matters.
+    pub sizes: Vec<(Type, usize)>,
+    /// Whether the goal is known to be false for them. Otherwise they are only a candidate.
+    pub checked: bool,
+}
+
+impl Counterexample {
+    /// The values as `x = 1, y = 2`, to be printed as an error is.
+    pub fn describe(&self) -> Error {
+        use holm_logic::Piece::{Source, Text, Type};
+        let values = self.values.iter().map(|(variable, value)| match variable.equals(value) {
+            // In an equation the value needs no type of its own.
+            Ok(equation) if !value.ty().is_bool() => vec![Source(equation)],
+            _ => vec![Source(variable.clone()), Text(" = ".into()), Source(value.clone())],
+        });
+        let sizes = self.sizes.iter().map(|(ty, size)| {
+            let plural = if *size == 1 { "" } else { "s" };
+            vec![Type(ty.clone()), Text(format!(" has {size} element{plural}"))]
+        });
+        values.chain(sizes).collect::<Vec<_>>().join(&Text(", ".into())).into_iter().collect()
+    }
+
+    /// What it shows of `subject`, such as "the goal", as a sentence.
+    pub fn verdict(&self, subject: &str) -> Error {
+        let values = self.describe();
+        let words = match (self.checked, values.pieces().is_empty()) {
+            (true, true) => error!("{subject} is false"),
+            (true, false) => error!("{subject} is false for "),
+            (false, _) => {
+                error!("{subject} may be false; a candidate that could not be checked is ")
+            }
+        };
+        words.pieces().iter().chain(values.pieces()).cloned().collect()
+    }
+}
+
+/// Looks for values that make the hypotheses of `goal` true and its target false.
+pub fn refute(env: &Env, goal: &Goal, effort: Effort) -> Result<Option<Counterexample>> {
+    let steps = match effort {
+        Effort::Quick => 300_000,
+        Effort::Thorough => 10_000_000,
+        Effort::Steps(steps) => steps,
+    };
+    let claims = claims::denial(goal)?;
+    let mut finder = ModelFinder::new(env, &claims)?;
+    if !finder.test(steps / 10)? && finder.ask_prover(&claims::background(env, &claims)?, steps)? {
+        return Ok(None);
+    }
+    if !finder.test(steps)? {
+        finder.settle_doubts()?;
+    }
+    let mut found = finder.conclude();
+    let place = |variable: &Term| goal.variables.index_of(variable).unwrap_or(usize::MAX);
+    found.iter_mut().for_each(|found| found.values.sort_by_key(|(variable, _)| place(variable)));
+    Ok(found)
+}
+
+fn machine_with(env: &Env, values: &[(Term, Term)]) -> Machine {
+    let mut machine = Machine::new(env);
+    let computed: Vec<_> = values.iter().map(|(_, value)| machine.value(value)).collect();
+    values.iter().zip(computed).for_each(|((variable, _), value)| machine.set(variable, value));
+    machine
+}
+
+/// The value of `term` when its variables have these closed `values`, if that can be found. Each
+/// type variable is taken to have one element.
+pub fn evaluate(env: &Env, term: &Term, values: &[(Term, Term)]) -> Option<Term> {
+    let mut machine = machine_with(env, values);
+    let value = machine.value(term);
+    machine.term(&value, term.ty())
+}
+
+/// Whether these closed `values` are known to make the hypotheses true and the target false.
+pub fn falsifies(env: &Env, goal: &Goal, values: &[(Term, Term)]) -> bool {
+    let mut machine = machine_with(env, values);
+    goal.claims().iter().all(|claim| machine.value(claim).is(true))
+        && machine.value(&goal.target).is(false)
+}
+
+/// Hypotheses of `goal` that contradict each other, if that is quick to see. A goal that claims
+/// `false` means its hypotheses to be so.
+pub fn contradictory_hypotheses(env: &Env, goal: &Goal) -> Result<Option<Vec<Term>>> {
+    let mut hypotheses = goal.claims();
+    let mut target = goal.target.clone();
+    while target.as_forall().is_some_and(|body| body.as_abs().is_some())
+        || target.as_imp().is_some()
+    {
+        let (_, body) = target.strip_forall(&[&hypotheses[..], &goal.terms()].concat())?;
+        let (premises, conclusion) = body.strip_imp();
+        hypotheses.extend(premises.into_iter().cloned());
+        target = conclusion.clone();
+    }
+    if hypotheses.is_empty() || target.is_false() {
+        return Ok(None);
+    }
+    let claims = claims::flatten(&hypotheses)?;
+    if ModelFinder::new(env, &claims)?.test(1_000)? {
+        return Ok(None);
+    }
+    let known = [claims::background(env, &claims)?, claims.clone()].concat();
+    let theorem = claims::contradiction(&known, 10_000)?;
+    Ok(theorem.map(|theorem| claims.into_iter().filter(|claim| theorem.has_hyp(claim)).collect()))
+}
+
+/// The warning for what [`contradictory_hypotheses`] found.
+pub fn vacuity_warning(hypotheses: &[Term]) -> Result<Error> {
+    let all = connective::conjunction(hypotheses)?;
+    Ok(error!(
+        "warning: the hypotheses are contradictory, so any conclusion would follow: {} never holds",
+        all
+    ))
+}
