@@ -4,6 +4,7 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use holm_hammer::portfolio;
 use holm_logic::prelude::*;
 use holm_logic::{Space, axioms};
 use holm_smt::{Options, Outcome};
@@ -61,18 +62,23 @@ fn try_out(solver: Option<Solver>) -> Result<()> {
     let step = p.app(&x)?.implies(&p.app(&f.app(&x)?)?)?;
     let assertions =
         [connective::forall(&[x], &step)?, p.app(&a)?, p.app(&f.app(&f.app(&a)?)?)?.not()?];
-    let options = if solver.is_some() {
-        Options { steps: 0, ..Options::default() }
-    } else {
-        Options::default()
-    };
-    let search =
-        || holm_solvers::refute(&assertions, &options, &Selection(solver.into_iter().collect()));
-    let verdict = interrupt::with_timeout(Some(PATIENCE), search)?;
+    let search = || search(&assertions, solver);
+    let theorem = interrupt::with_timeout(Some(PATIENCE), search)?;
+    axioms::require_proved(&theorem, &assertions, &connective::falsity())
+}
+
+/// With no steps of their own, the built-in provers only follow what the solver gives.
+fn search(assertions: &[Term], solver: Option<Solver>) -> Result<Thm> {
+    let solvers = &Selection(solver.into_iter().collect());
+    let steps = if solver.is_some() { 0 } else { Options::default().steps };
+    if solver == Some(Solver::Eprover) {
+        let plan = portfolio::Plan { steps, solvers, uses_smt: false, has_arithmetic: false };
+        return Ok(portfolio::refute(assertions, 1, plan)?.0);
+    }
+    let verdict =
+        holm_solvers::refute(assertions, &Options { steps, ..Options::default() }, solvers)?;
     match verdict.outcome {
-        Outcome::Refuted(theorem) => {
-            axioms::require_proved(&theorem, &assertions, &connective::falsity())
-        }
+        Outcome::Refuted(theorem) => Ok(theorem),
         Outcome::GaveUp(_) => fail!("a small goal was not proved; {}", verdict.reports.join("; ")),
     }
 }

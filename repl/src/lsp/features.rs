@@ -2,19 +2,20 @@
 
 use std::path::PathBuf;
 
-use holm_goal::Goal;
+use holm_goal::{Call, Goal};
+use holm_lang::diagnostic::Diagnostic;
 use holm_lang::document::Report;
 use holm_lang::inspect::{Inspection, Meaning};
 use holm_lang::print::Printer;
 use holm_lang::store::write_atomically;
-use holm_logic::{Entry, Space};
+use holm_logic::{Entry, Space, interrupt};
 use holm_syntax::ast::{DeclarationKind, Span};
 use holm_syntax::lexer::{self, Token};
 use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use super::server::uri_of;
-use crate::check;
+use crate::{check, render};
 
 // The protocol's numbers for the kinds of completions and of symbols.
 const COMPLETION_FUNCTION: u8 = 3;
@@ -179,6 +180,37 @@ pub fn outline(buffer: &mut Buffer, _: &Value) -> Option<Value> {
     Some(symbols.collect())
 }
 
-pub fn actions(_: &mut Buffer, _: &Value) -> Option<Value> {
-    None
+/// The one command. Editors ask for actions at each move of the cursor, so the search waits for it.
+pub const HAMMER: &str = "holm.hammer";
+
+pub fn actions(buffer: &mut Buffer, params: &Value) -> Option<Value> {
+    let position = &params["range"]["start"];
+    let offset = buffer.offset(position)?;
+    let inspection = buffer.inspect(offset)?;
+    let (step, _) = inspection.step_at(offset)?;
+    let is_failed = inspection.report.error().is_some_and(|error| step.to(error.span) == step);
+    let place = json!({ "textDocument": params["textDocument"], "position": position });
+    let is_gap = ["sorry", "hammer"].contains(&&buffer.file.text()[step.range()]);
+    (is_gap || is_failed)
+        .then(|| json!([{ "title": "Prove with hammer", "command": HAMMER, "arguments": [place] }]))
+}
+
+/// The edit that puts `hammer`'s proof in the place of a step, or else `{"message": why not}`.
+pub fn hammer(buffer: &mut Buffer, params: &Value) -> Option<Value> {
+    let offset = buffer.offset(&params["position"])?;
+    let inspection = buffer.inspect(offset)?;
+    let (step, goal) = inspection.step_at(offset)?;
+    let context = buffer.before(buffer.place_at(offset)?).context(&inspection.report.name);
+    let print = |error| Diagnostic::from_logic(step, &error, context.env);
+    if let Err(error) = interrupt::with_timeout(context.settings.timeout, || {
+        context.run("hammer", goal, &Call::default())
+    }) {
+        return Some(json!({ "message": render::plain(&print(error)) }));
+    }
+    let remarks: Vec<_> = context.remarks.take().into_iter().map(print).collect();
+    let proof = holm_hammer::apply_suggestions(buffer.file.text(), step.range(), &remarks);
+    let uri = params["textDocument"]["uri"].as_str()?;
+    Some(
+        json!({ "edit": { "changes": { uri: [{ "range": buffer.range(step), "newText": proof }] } } }),
+    )
 }

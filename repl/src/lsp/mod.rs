@@ -34,6 +34,7 @@ pub fn run(Arguments { limits, .. }: Arguments) -> ExitCode {
             "completionProvider": { "triggerCharacters": ["."] },
             "documentSymbolProvider": true,
             "codeActionProvider": true,
+            "executeCommandProvider": { "commands": [features::HAMMER] },
         });
         connection
             .initialize(capabilities)

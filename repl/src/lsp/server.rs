@@ -149,6 +149,9 @@ impl Server {
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) -> Response {
+        let is_command =
+            method == "workspace/executeCommand" && params["command"] == features::HAMMER;
+        let params = if is_command { &params["arguments"][0] } else { &params };
         let feature = match method.as_str() {
             "shutdown" => return Response::new_ok(id, ()),
             "textDocument/hover" => features::hover,
@@ -157,6 +160,7 @@ impl Server {
             "textDocument/documentSymbol" => features::outline,
             "textDocument/codeAction" => features::actions,
             "holm/goals" => features::goals,
+            _ if is_command => features::hammer,
             _ => {
                 return Response::new_err(
                     id,
@@ -167,12 +171,24 @@ impl Server {
         };
         let buffer =
             params["textDocument"]["uri"].as_str().and_then(|uri| self.buffers.get_mut(uri));
-        match contain(|| feature(buffer?, &params)) {
+        match contain(|| feature(buffer?, params)) {
             Ok(_) if interrupt::handle().stopped().is_some() => Response::new_err(
                 id,
                 ErrorCode::ContentModified as i32,
                 "the text has changed".into(),
             ),
+            Ok(Some(result)) if is_command => {
+                // The editor's own number for this request is as good as any for ours.
+                (self.send)(match result.get("message") {
+                    Some(message) => Notification::new(
+                        "window/showMessage".into(),
+                        json!({ "type": 2, "message": message }),
+                    )
+                    .into(),
+                    None => Request::new(id.clone(), "workspace/applyEdit".into(), result).into(),
+                });
+                Response::new_ok(id, ())
+            }
             Ok(result) => Response::new_ok(id, result),
             Err(crash) => Response::new_err(id, ErrorCode::InternalError as i32, crash),
         }

@@ -27,7 +27,7 @@ local library = ask("definition", "reverse")[1]
 say("library", vim.fn.readfile(vim.uri_to_fname(library.uri))[library.range.start.line + 1])
 say("completion", vim.tbl_map(function(item) return item.label end, ask("completion", [[bo\zsth.2]]).items))
 say("outline", vim.tbl_map(function(symbol) return symbol.name end, ask("documentSymbol", "def")))
-vim.lsp.util.apply_workspace_edit(ask("codeAction", "sorry")[1].edit, "utf-16")
+vim.lsp.buf.execute_command(ask("codeAction", "sorry")[1])
 say("hammered", #wait_for_diagnostics(1))
 vim.cmd("%s/= 5/= 4/")
 say("mended", #wait_for_diagnostics(0))
