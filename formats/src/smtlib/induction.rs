@@ -23,6 +23,9 @@ pub struct Principle {
     pub formula: Term,
 }
 
+/// What an induction proves of one type or predicate, with the name of that.
+type Claim = (String, Term);
+
 /// `forall variables, premises -> conclusion`
 struct Rule {
     variables: Vec<Term>,
@@ -156,11 +159,7 @@ fn principle(
 }
 
 /// The rule that proves all of several named claims at once.
-fn mutual(
-    motives: &[Term],
-    cases: &[Term],
-    claims: &[(String, Term)],
-) -> Result<Option<Principle>> {
+fn mutual(motives: &[Term], cases: &[Term], claims: &[Claim]) -> Result<Option<Principle>> {
     let [(first, _), _, ..] = claims else { return Ok(None) };
     let all = connective::conjunction(&claims.iter().map(|(_, claim)| claim).collect::<Vec<_>>())?;
     principle(first, "mutual_induct", motives, cases, &all).map(Some)
@@ -175,11 +174,11 @@ impl Datatype {
     }
 
     fn exhaustion(&self) -> Result<Principle> {
-        let mut names: Vec<Term> =
-            self.constructors.iter().map(|c| c.constructor.clone()).collect();
-        let subject = fresh_var("z", &self.ty, &names);
+        let constructors: Vec<Term> =
+            self.constructors.iter().map(|each| each.constructor.clone()).collect();
+        let subject = fresh_var("z", &self.ty, &constructors);
         let mut cases = Vec::new();
-        for constructor in std::mem::take(&mut names) {
+        for constructor in constructors {
             let fields = arguments_for(&constructor, "x", &[constructor.clone(), subject.clone()]);
             let equation = subject.equals(&constructor.apply(&fields)?)?;
             cases.push(connective::exists(&fields, &equation)?);
@@ -201,7 +200,7 @@ impl Datatype {
 }
 
 /// The motives, the cases and the claims of structural induction on some datatypes together.
-fn structural(group: &[&Datatype]) -> Result<(Vec<Term>, Vec<Term>, Vec<(String, Term)>)> {
+fn structural(group: &[&Datatype]) -> Result<(Vec<Term>, Vec<Term>, Vec<Claim>)> {
     let all = group.iter().flat_map(|datatype| &datatype.constructors);
     let constructors: Vec<Term> = all.map(|each| each.constructor.clone()).collect();
     let types: Vec<Type> = group.iter().map(|each| Type::fun(&each.ty, &Type::bool())).collect();

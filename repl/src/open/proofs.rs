@@ -170,14 +170,25 @@ impl Proofs {
         if self.store.purpose() == Purpose::Verify {
             return Ok(None);
         }
+        // The automatic prover may well prove a goal that is merely like a stored one.
+        interrupt::with_timeout(Some(self.timeout / 3), || self.rerun(&shelf, statement, remarks))
+    }
+
+    fn rerun(
+        &self,
+        shelf: &Shelf,
+        statement: &Statement,
+        remarks: &mut Vec<String>,
+    ) -> Result<Option<(Outcome, Evidence)>> {
         let Some(nearest) = shelf.nearest(statement)? else { return Ok(None) };
-        let reason = match interrupt::with_timeout(Some(self.timeout / 3), || nearest.rerun()) {
+        let reason = match nearest.rerun() {
             Ok(lemma) => return self.apply(nearest.stored, &lemma, statement, "script"),
             Err(reason) => reason,
         };
         let path = nearest.stored.path().display();
         let heading = format!("the nearest proof, in {path}, fails here at {reason}");
-        remarks.push([vec![heading], nearest.changes()].concat().join("\n"));
+        let changes = interrupt::apart(None, || nearest.changes());
+        remarks.push([vec![heading], changes].concat().join("\n"));
         Ok(None)
     }
 
