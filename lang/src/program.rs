@@ -4,14 +4,17 @@
 //! `conditions` finds the obligations and, from their theorems, has the kernel make the program's.
 //! The rest explains a failure.
 
+mod bounded;
 pub(crate) mod conditions;
 pub(crate) mod diagnose;
-pub(crate) mod meaning;
+mod meaning;
+mod mend;
 pub(crate) mod obligation;
 mod path;
 pub(crate) mod read;
 mod rules;
 mod safety;
+mod unroll;
 
 use std::rc::Rc;
 

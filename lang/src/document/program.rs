@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use holm_goal::Context;
+use holm_goal::{Context, Goal};
 use holm_logic::{Derived, Fact, Item, Space, Term, Thm, axioms, connective, interrupt};
 use holm_syntax::ast::{self, Declaration};
 
@@ -150,12 +150,21 @@ impl Document {
             pending.attempt(&context, &conditions.obligations);
         report.take_remarks(&context);
         if !failures.is_empty() {
-            return Err(doctor.report(&failures));
+            let mut error = doctor.report(&failures);
+            if has_searched {
+                // Running out of time here costs only the explanation.
+                let examine = || doctor.examine(&failures, &mut error, &mut report.findings).ok();
+                interrupt::apart(context.settings.timeout, examine);
+            }
+            return Err(error);
         }
         drop(failures);
         let theorem = pending.conclude(conditions, &theorems);
         report.is_replayed = !has_searched && !theorems.is_empty();
-        report.remarks.extend(doctor.caveats());
+        let contract = Goal::new(&program.parameters, pending.claim.clone());
+        context.remarks.borrow_mut().extend(super::vacuity(&self.env, &contract));
+        report.take_remarks(&context);
+        report.remarks.extend(doctor.assumptions());
         theorem.map_err(|error| Diagnostic::from_logic(program.name.span, &error, &self.env))
     }
 }

@@ -1,17 +1,24 @@
-//! The report on a program that is not proved.
+//! The report on a program that is not proved. It tells a wrong program from a weak invariant.
 
-use holm_goal::{Context, Goal};
+use holm_goal::Context;
 use holm_logic::prelude::*;
 use holm_syntax::ast::Span;
 
-use super::obligation::{Failure, Obligation, attempt, smt};
-use super::{Duty, Program, Statement};
+use super::bounded::{self, Finding, Run};
+use super::mend::{Remedy, remedy};
+use super::obligation::{Failure, Obligation};
+use super::unroll::Event;
+use super::{Duty, Program, Statement, name_of};
 use crate::diagnostic::Diagnostic;
-use crate::document::SourceFile;
+use crate::document::{Findings, SourceFile};
 use crate::print::Printer;
 
-/// How many further obligations a report lists.
+/// How many further obligations a report lists, and for how many it seeks a remedy.
 const MOST_LISTED: usize = 8;
+const MOST_MENDED: usize = 3;
+
+/// How many steps are shown at each end of a long run.
+const STEPS_SHOWN: usize = 12;
 
 /// Explains what came of one program.
 pub(crate) struct Doctor<'a> {
@@ -21,38 +28,63 @@ pub(crate) struct Doctor<'a> {
     pub source: Option<&'a SourceFile>,
 }
 
+/// The obligations that are not proved, in the program's order.
+type Failures<'f> = [(&'f Obligation, Failure)];
+
+/// Whether a run on which this fails shows a fault in a loop's clauses, and none in the program.
+fn is_annotation(duty: Duty) -> bool {
+    matches!(duty, Duty::Entry | Duty::Preserved | Duty::Bounded | Duty::Decreases)
+}
+
 impl Doctor<'_> {
+    /// A term on one line.
     fn show(&self, term: &Term) -> String {
-        let locals = [&self.program.parameters[..], &self.program.variables].concat();
-        Printer::new(self.context.env).locals(&locals).error(&error!("{}", term))
+        let message = [holm_logic::Piece::Source(term.clone())].into_iter().collect();
+        Printer::new(self.context.env).locals(&term.free_vars()).error(&message)
     }
 
-    /// Such as ` on line 3`, if that is known.
-    fn line(&self, span: Span) -> String {
-        self.source.map(|file| format!(" on line {}", file.line_at(span.start))).unwrap_or_default()
+    /// Such as `x = 1, y = 2`.
+    fn values(&self, values: &[(Term, Term)], sign: &str) -> String {
+        let one = |(variable, value): &(Term, Term)| {
+            let shown = match number::as_numeral(value) {
+                Some(number) => number.to_string(),
+                None if value.variable_bits() != 0 => "anything".into(),
+                None => self.show(value),
+            };
+            format!("{} {sign} {shown}", name_of(variable))
+        };
+        values.iter().map(one).collect::<Vec<_>>().join(", ")
     }
 
-    fn doubt(&self, obligation: &Obligation) -> String {
-        let (trouble, line) = (obligation.duty.trouble(false), self.line(obligation.span));
-        match obligation.duty {
+    /// The line of `span` between these words, if it is known.
+    fn line(&self, before: &str, span: Span, after: &str) -> String {
+        self.source
+            .map(|file| format!("{before}{}{after}", file.line_at(span.start)))
+            .unwrap_or_default()
+    }
+
+    fn headline(&self, duty: Duty, claim: &Term, span: Span, is_certain: bool) -> String {
+        let (trouble, line) = (duty.trouble(is_certain), self.line(" on line ", span, ""));
+        match duty {
             Duty::Ends => format!("{trouble}{line}"),
-            _ => format!("{trouble}{line}: {}", self.show(&obligation.claim)),
+            _ => format!("{trouble}{line}: `{}`", self.show(claim)),
         }
     }
 
+    fn doubt(&self, own: &Obligation) -> String {
+        self.headline(own.duty, &own.claim, own.span, false)
+    }
+
     /// The report on the first of `failures`, which lists the others.
-    pub fn report(&self, failures: &[(&Obligation, Failure)]) -> Diagnostic {
+    pub fn report(&self, failures: &Failures) -> Diagnostic {
         let (first, failure) = &failures[0];
         let mut report = match failure {
             Failure::Error(error) => error.clone(),
-            Failure::Open => Diagnostic {
-                goal: Some(format!(
-                    "case {}\n{}",
-                    first.name,
-                    Printer::new(self.context.env).goal(&first.goal)
-                )),
-                ..Diagnostic::new(first.span, self.doubt(first))
-            },
+            Failure::Open => {
+                let goal = Printer::new(self.context.env).goal(&first.goal);
+                let goal = Some(format!("case {}\n{goal}", first.name));
+                Diagnostic { goal, ..Diagnostic::new(first.span, self.doubt(first)) }
+            }
         };
         let others = &failures[1..];
         for (other, _) in others.iter().take(MOST_LISTED) {
@@ -68,31 +100,115 @@ impl Doctor<'_> {
         report
     }
 
-    /// What makes the theorem of a proved program say less than it seems to.
-    pub fn caveats(&self) -> Vec<Diagnostic> {
-        let mut caveats = Vec::new();
-        let mut goal = Goal::new(&self.program.parameters, connective::falsity());
-        for fact in &self.program.requires {
-            goal = goal.clone().with_hypothesis(goal.fresh_name("pre"), fact.clone());
-        }
-        if !goal.hypotheses.is_empty()
-            && matches!(attempt(self.context, &goal, &smt(50_000)), Ok(Some(_)))
-        {
-            let message = "the preconditions contradict each other, so the contract says nothing";
-            caveats.push(Diagnostic::new(self.program.name.span, message));
-        }
-        for statement in self.program.statements() {
-            // One with no place says that a machine integer holds a value of its type.
-            if let Statement::Assume(fact, span) = statement
-                && *span != Span::default()
-            {
-                let (fact, line) = (self.show(fact), self.line(*span));
-                caveats.push(Diagnostic::new(
-                    *span,
-                    format!("this covers only the runs in which {fact} holds{line}"),
+    /// Looks for the cause of `failures`, and puts it in the `report`. If time runs out, what was
+    /// found until then stays.
+    pub fn examine(
+        &self,
+        failures: &Failures,
+        report: &mut Diagnostic,
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let statements = self.program.statements();
+        let has_loop = statements.iter().any(|statement| matches!(statement, Statement::While(_)));
+        let search = |checks_annotations| {
+            bounded::search(self.context.env, self.program, checks_annotations)
+        };
+        let finding = match search(false)? {
+            Finding::Nothing(turns) if has_loop => match search(true)? {
+                Finding::Nothing(_) => Finding::Nothing(turns),
+                wrong => wrong,
+            },
+            finding => finding,
+        };
+        let mut open: Vec<&Obligation> =
+            failures.iter().map(|(obligation, _)| *obligation).collect();
+        match finding {
+            Finding::Wrong(run) => {
+                *report = self.show_run(&run, findings);
+                let broken = &run.broken.claim;
+                open.retain(|own| {
+                    own.span == broken.span && own.duty == broken.duty && own.loops.is_empty()
+                });
+            }
+            Finding::Nothing(0) => {}
+            Finding::Nothing(turns) => {
+                let turns = format!(
+                    " in up to {turns} turn{} of each loop",
+                    if turns == 1 { "" } else { "s" }
+                );
+                let bound = if has_loop { turns.as_str() } else { "" };
+                report.notes.push(format!(
+                    "holm found no input that breaks the contract{bound}, which proves nothing"
                 ));
             }
         }
-        caveats
+        for obligation in open.into_iter().take(MOST_MENDED) {
+            let (clause, place) = match remedy(self.context, self.program, obligation)? {
+                Some(Remedy::Invariant(term, span)) => (
+                    format!("invariant {}", self.show(&term)),
+                    self.line(" to the loop on line ", span, ""),
+                ),
+                Some(Remedy::Precondition(term)) => {
+                    (format!("requires {}", self.show(&term)), String::new())
+                }
+                None => continue,
+            };
+            if !findings.suggestions.contains(&clause) {
+                report.notes.push(format!("adding `{clause}`{place} proves `{}`", obligation.name));
+                findings.suggestions.push(clause);
+            }
+        }
+        Ok(())
+    }
+
+    fn show_run(&self, run: &Run, findings: &mut Findings) -> Diagnostic {
+        let (claim, input) = (&run.broken.claim, self.values(&run.input, "="));
+        let mut report =
+            Diagnostic::new(claim.span, self.headline(claim.duty, &claim.term, claim.span, true));
+        let inputs = if input.is_empty() { String::new() } else { format!(" for {input}") };
+        if is_annotation(claim.duty) {
+            report.notes.push(format!(
+                "this clause of the loop is wrong{inputs}, though the program may be right"
+            ));
+        } else {
+            report.notes.push(format!("`{}` breaks its contract{inputs}", self.program.name.text));
+            findings.counterexample = Some(input);
+        }
+        let step = |(span, event): &(Span, Event)| {
+            let what = match event {
+                Event::Stored(values) => self.values(values, ":="),
+                Event::Tested(test, value) => format!("`{}` is {value}", self.show(test)),
+                Event::Returned => "return".into(),
+            };
+            format!("  {}{what}", self.line("line ", *span, ": "))
+        };
+        let mut steps: Vec<String> = run.events.iter().map(step).collect();
+        if steps.len() > 2 * STEPS_SHOWN + 1 {
+            let gap = format!("  ({} more steps)", steps.len() - 2 * STEPS_SHOWN);
+            steps.splice(STEPS_SHOWN..steps.len() - STEPS_SHOWN, [gap]);
+        }
+        if !run.broken.values.is_empty() {
+            steps.push(format!("  it fails with {}", self.values(&run.broken.values, "=")));
+        }
+        report
+            .notes
+            .extend((!steps.is_empty()).then(|| format!("the run is\n{}", steps.join("\n"))));
+        report
+    }
+
+    /// A remark for each `assume`, which makes the program's theorem say less than it seems to.
+    pub fn assumptions(&self) -> Vec<Diagnostic> {
+        let remark = |statement: &Statement| match statement {
+            // One with no place says that a machine integer holds a value of its type.
+            Statement::Assume(fact, span) if *span != Span::default() => {
+                let (fact, line) = (self.show(fact), self.line(" on line ", *span, ""));
+                Some(Diagnostic::new(
+                    *span,
+                    format!("this covers only the runs in which `{fact}` holds{line}"),
+                ))
+            }
+            _ => None,
+        };
+        self.program.statements().into_iter().filter_map(remark).collect()
     }
 }

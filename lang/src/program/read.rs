@@ -391,6 +391,10 @@ impl Reader<'_> {
             let message = "the results of this call do not have the types of these variables";
             return Err(Diagnostic::new(span, message));
         }
+        for fact in &call.callee.requires {
+            let fact = self.logic(span, call.instance(fact, &[]))?;
+            self.block.push(Statement::Check(Claim::new(Duty::Precondition, fact, span)));
+        }
         let ranges = self.in_range(&call.targets, span)?;
         self.block.push(Statement::Call(call));
         self.block.extend(ranges.into_iter().map(Statement::Check));

@@ -6,6 +6,7 @@ mod library;
 mod manual;
 mod piped;
 mod printing;
+mod programs;
 mod sections;
 mod tactics;
 mod terminal;

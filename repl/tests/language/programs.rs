@@ -1,0 +1,160 @@
+//! Programs with contracts: what is proved, and what is said of the rest.
+
+use crate::manual::blocks;
+use crate::{Desk, expect};
+
+const COUNT: &str = "program count (n : int) returns (i : int)
+    requires 0 <= n
+    ensures i = n
+    { i := 0; while i < n invariant i <= n { i := i + 1; } }\n";
+
+/// Asserts the exit status of checking `source`, and parts of the report.
+#[track_caller]
+fn reports(source: &str, status: i32, parts: &[&str]) {
+    expect(Desk::new().check(source), status, parts);
+}
+
+#[test]
+fn every_statement_is_proved_and_verified() {
+    let desk = Desk::new();
+    desk.write("all.holm", include_str!("programs.holm"));
+    expect(desk.run("check --certs certs all.holm", ""), 0, &["only the runs", "15 of 15 proved"]);
+    expect(desk.run("verify --certs certs all.holm", ""), 0, &["15 of 15 proved"]);
+}
+
+#[test]
+fn the_manual_checks() {
+    reports(&blocks(include_str!("../../../docs/programs.md"), "holm").concat(), 0, &["3 of 3"]);
+}
+
+#[test]
+fn a_weak_invariant_is_unknown_and_mended() {
+    let source = "program fill (a : array int) returns (b : array int) {
+        b := a;
+        var i := 0;
+        while i < b.length { b.[i] := 7; i := i + 1; } }";
+    let mend = "`invariant 0 <= i` to the loop on line 4";
+    reports(source, 1, &["unknown", "index may be negative on line 4", "proves nothing", mend]);
+    reports(&COUNT.replace("invariant i <= n", ""), 1, &["unknown", "`invariant i <= n`"]);
+}
+
+#[test]
+fn a_wrong_program_is_refuted_by_a_run() {
+    let source = "program has (a : array 'a) (key : 'a) returns (found : bool)
+        ensures found <-> exists k, 0 <= k /\\ k < a.length /\\ a.[k] = key
+        {
+          found := false;
+          var i := 1;
+          while i < a.length { if a.[i] = key { found := true; } i := i + 1; }
+        }";
+    let run =
+        ["refuted", "postcondition fails on line 2", "key =", "line 5: i := 1", "found = false"];
+    reports(source, 1, &run);
+}
+
+#[test]
+fn a_wrong_clause_does_not_refute_the_program() {
+    let wrong = COUNT.replace("invariant i <= n", "invariant i <= n /\\ i < 2");
+    reports(&wrong, 1, &["unknown", "invariant is not preserved on line 4: `i < 2`", "n = 2"]);
+    let wrong = COUNT.replace("invariant i <= n", "invariant i <= n decreasing i");
+    reports(&wrong, 1, &["unknown", "measure does not decrease"]);
+}
+
+#[test]
+fn the_usual_midpoint_overflows() {
+    let source = include_str!("../../../examples/binary_search.holm");
+    let source = source.replace("lo + (hi - lo) / 2", "(lo + hi) / 2");
+    reports(
+        &source,
+        1,
+        &["refuted", "operation overflows `int32`", "lo + hi <= 2147483647", "the run"],
+    );
+}
+
+#[test]
+fn each_check_can_fail() {
+    for (body, trouble) in [
+        ("r := 1 / x;", "divisor is zero"),
+        ("r := (array.make 2 0).[abs x];", "index is too large"),
+        ("r := [1].[to_nat x];", "index is too large"),
+        ("r := let y := x in 1 % y;", "divisor is zero"),
+        ("r := match Some x with | Some y => 1 / y | None => 0 end;", "divisor is zero"),
+        ("var y : uint8 := x;", "value does not fit in `uint8`"),
+        ("var y : int8 := -128; r := -y;", "operation overflows `int8`"),
+        ("var y : int8 := -128; r := y / -1;", "operation overflows `int8`"),
+        ("havoc r; assert r != 5;", "assertion fails"),
+        ("assert r = 0;", "assertion fails"),
+        ("r := call count x;", "precondition of the call fails"),
+        ("r := call count 2; assert r = 3;", "assertion fails"),
+    ] {
+        let source = format!("{COUNT}program p (x : int) returns (r : int) {{ {body} }}");
+        reports(&source, 1, &["refuted", trouble, "on line 5"]);
+    }
+}
+
+#[test]
+fn a_missing_precondition_is_suggested() {
+    let source = "program p (x y : int) returns (r : int) ensures x <= r { r := x + y; }";
+    reports(source, 1, &["refuted", "adding `requires "]);
+}
+
+#[test]
+fn what_no_short_run_shows_is_not_proved() {
+    reports("program p ensures false { while true { } }", 1, &["unknown", "needs a `decreasing`"]);
+    let late = "program p { var i := 0; while i < 1000 { assert i != 999; i := i + 1; } }";
+    reports(late, 1, &["unknown", "assertion may fail", "16 turns"]);
+}
+
+#[test]
+fn a_caller_rests_on_its_callee() {
+    let desk = Desk::new();
+    let caller =
+        "import \"callee.holm\"\nprogram p returns (r : int) ensures r = 3 { r := call count 3; }";
+    desk.write("callee.holm", COUNT);
+    expect(desk.check(caller), 0, &["1 of 1 proved"]);
+    desk.write("callee.holm", &COUNT.replace("i + 1", "i + 2"));
+    expect(desk.check(caller), 1, &["unknown", "unproved `count`"]);
+}
+
+#[test]
+fn a_contract_that_says_nothing_is_pointed_out() {
+    reports(
+        "program p (x : int) requires x < 0 requires 0 < x ensures false { }",
+        0,
+        &["contradictory"],
+    );
+}
+
+#[test]
+fn the_proof_after_the_body_is_checked() {
+    reports(&format!("{COUNT} proof case post1 {{ exact pre1 }} qed"), 1, &["obligation `post1`"]);
+    reports(&format!("{COUNT} proof case post1 {{ sorry }} qed"), 1, &["uses `sorry`"]);
+    reports(
+        &format!("{COUNT} proof case post9 {{ smt }} qed"),
+        1,
+        &["no obligation `post9`", "post1"],
+    );
+}
+
+#[test]
+fn mistakes_are_explained() {
+    for (body, message) in [
+        ("r = 1;", "an assignment is written with `:=`"),
+        ("r := 1", "end the statement before it with `;`"),
+        ("x := 1;", "`x` is a parameter"),
+        ("if true { var y := 1; } y := 2;", "there is no variable `y`"),
+        ("var x := 1;", "already taken"),
+        ("var y;", "needs a type"),
+        ("r, r := 1, 2;", "assigned to twice"),
+        ("return 1, 2;", "differ: 1 and 2"),
+        ("r := call p x;", "cannot call itself"),
+        ("var b : bool := call count 1;", "do not have the types"),
+        ("while true decreasing true { }", "a measure is"),
+    ] {
+        reports(
+            &format!("{COUNT}program p (x : int) returns (r : int) {{ {body} }}"),
+            2,
+            &[message],
+        );
+    }
+}
