@@ -18,6 +18,9 @@ constants! {
     WORD_TO_NAT = "word.to_nat";
 }
 
+/// Each statement holds the whole state, so the work grows with the cube of this.
+const MOST_VARIABLES: usize = 128;
+
 thread_local! {
     /// The programs read so far, by their theorems' claims, which name their constants.
     static KNOWN: RefCell<Map<Term, Rc<Program>>> = RefCell::default();
@@ -61,6 +64,11 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
     }
     written.body.iter().try_for_each(|command| reader.command(command))?;
     let Reader { variables, block: body, .. } = reader;
+    if variables.len() > MOST_VARIABLES {
+        let message = format!("a program has at most {MOST_VARIABLES} variables");
+        return Err(Diagnostic::new(written.name.span, message)
+            .note("move a part into another, and `call` it"));
+    }
     Ok(Program {
         name: written.name.clone(),
         parameters,
