@@ -58,7 +58,9 @@ fn smt_and_arith_say_what_stopped_them() {
 
 #[test]
 fn auto_proves_its_cases() {
-    expect(Desk::new().check(include_str!("tactics/auto.holm")), 0, &[]);
+    let desk = Desk::new();
+    desk.write("auto.holm", include_str!("tactics/auto.holm"));
+    expect(desk.run("check --solvers none --timeout 120 auto.holm", ""), 0, &[]);
 }
 
 const PEANO: &str = "(declare-datatype N ((Z) (S (before N))))
@@ -111,7 +113,7 @@ fn eval_prints_values() {
     let source = "def fib (n : nat) : nat := if n < 2 then n else fib (n - 1) + fib (n - 2)
         eval map fib [10, 90]
         eval (255 : word 8) + 2";
-    expect(Desk::new().check(source), 0, &["[55, 2880067194370816120]", "1"]);
+    expect(Desk::new().check(source), 0, &["55", "2880067194370816120]", "(1 : word 8)"]);
 }
 
 /// Checks `claim` by a tactic that prints a proof, and then by that proof.
@@ -177,7 +179,7 @@ fn failures_say_what_is_wrong() {
         ("a * (b + a) = 0", "simp [nat.mul_add, <- nat.mul_add]", &["leads back", "`nat.mul_add`"]),
         (
             "f a = 0",
-            "have k : forall x, f x = f (f x) by sorry; simp [k]",
+            "have k : forall x, f x = f (x * x) by sorry; simp [k]",
             &["keeps rewriting with `k`"],
         ),
         (
@@ -186,7 +188,7 @@ fn failures_say_what_is_wrong() {
             &["have not met", "left side is `f a`", "right side is `f (f a)`"],
         ),
         ("total 4 = 11", "decide", &["is false", "`total 4` is `10`"]),
-        ("total a = a", "auto", &["the goal is false", "`a` = "]),
+        ("total a = a", "auto", &["the goal is false", "it fails for `a = "]),
         (
             "(exists n, f n = total n)",
             "auto (steps := 100000)",

@@ -146,7 +146,9 @@ impl Candidate {
             };
             let sets: Vec<u32> =
                 if in_part && paths.len() <= 6 { (1..=all).rev().collect() } else { vec![all] };
-            for set in sets.into_iter().filter(is_wanted).filter(|_| paths.len() <= 16) {
+            for set in
+                sets.into_iter().filter(is_wanted).filter(|_| (1..=16).contains(&paths.len()))
+            {
                 let chosen: Vec<_> = paths
                     .iter()
                     .enumerate()

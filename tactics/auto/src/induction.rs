@@ -77,8 +77,29 @@ fn is_structural(env: &Env, head: &Term) -> bool {
     calls.into_iter().all(shrinks) && subjects.iter().all(|subject| parameters.contains(subject))
 }
 
-/// The inductions that suit `goal`, the most promising first.
+/// Whether `goal` has a recursive call or a derivation that induction could follow.
+pub fn is_called_for(env: &Env, goal: &Goal) -> bool {
+    !subjects(env, goal).is_empty()
+}
+
+/// The inductions that suit `goal`, the most promising first. Recursion may also hide behind a
+/// definition, so with no better idea they are those on the target's lists and trees.
 pub fn candidates(env: &Env, goal: &Goal) -> Vec<Induction> {
+    let mut subjects = subjects(env, goal);
+    if subjects.is_empty() {
+        let is_recursive = |variable: &Term| {
+            Datatype::of(env, variable.ty()).is_some_and(|datatype| datatype.fact("size").is_ok())
+        };
+        subjects
+            .extend(goal.target.free_vars().into_iter().filter(is_recursive).map(Subject::Term));
+    }
+    subjects
+        .into_iter()
+        .map(|subject| Induction { generalizing: others(goal, &subject), subject })
+        .collect()
+}
+
+fn subjects(env: &Env, goal: &Goal) -> Vec<Subject> {
     let mut scores: Vec<(Subject, i32)> = Vec::new();
     let mut vote = |subject: Subject, points: i32| match scores
         .iter_mut()
@@ -145,10 +166,7 @@ pub fn candidates(env: &Env, goal: &Goal) -> Vec<Induction> {
         }
     }
     scores.sort_by_key(|(_, score)| -score);
-    scores
-        .into_iter()
-        .map(|(subject, _)| Induction { generalizing: others(goal, &subject), subject })
-        .collect()
+    scores.into_iter().map(|(subject, _)| subject).collect()
 }
 
 /// The variables for whose every value the induction hypothesis should hold.

@@ -41,11 +41,13 @@ impl Search<'_> {
             && !has_quantifier(&goal.target)
             && self.facts.is_empty()
             && quantified.all(is_rewrite);
-        if let Some(theorem) = if is_simple {
-            self.by_arithmetic(goal)?
-        } else {
-            self.by_smt(goal, &facts, effort.smt)?
-        } {
+        // Instances may use up a small budget before arithmetic has had its turn.
+        let has_arithmetic = !is_direct && goal.target.subterms().any(holm_arith::is_interpreted);
+        if (is_simple || has_arithmetic)
+            && let Some(theorem) = self.by_arithmetic(goal)?
+        {
+            return Ok(Some(theorem));
+        } else if !is_simple && let Some(theorem) = self.by_smt(goal, &facts, effort.smt)? {
             return Ok(Some(theorem));
         } else if facts.is_empty() && claims.is_empty() {
             return Ok(None);

@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
         self.refuse_if_false(goal)?;
         let claim = connective::implication(&goal.claims(), &goal.target)?;
         self.lemmas.pending.push(connective::forall(&claim.free_vars(), &claim)?);
-        let is_inductive = !induction::candidates(self.context.env, goal).is_empty();
+        let is_inductive = induction::is_called_for(self.context.env, goal);
         // `smt` gets what is left at the end, and much of the budget where induction has no place.
         let whole = self.budget;
         self.budget = if is_inductive { whole / 10 * 9 } else { whole / 2 };
@@ -215,7 +215,10 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         self.theory.rules.extend(extra);
-        let outcome = self.prove(goal, effort);
+        let outcome = self.prove(goal, effort).and_then(|found| match found {
+            None => Ok(self.induct(goal, Effort::NONE)?.map(|(theorem, _)| theorem)),
+            found => Ok(found),
+        });
         self.theory.rules.truncate(usual);
         self.stuck = None;
         outcome
@@ -231,17 +234,21 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         let Verdict::False(values) = self.machine.test(&claim)? else { return Ok(()) };
-        let shown = values.iter().filter_map(|(variable, value)| {
-            Some(error!(
-                "it fails for {} = {}",
-                variable,
-                self.machine.term(*value, variable.ty())?
-            ))
-        });
-        Err(shown.fold(
-            error!("`auto` found no proof, and a test says that the goal is false"),
-            Error::note,
-        ))
+        let equation = |(variable, value): &(Term, _)| {
+            variable.equals(&self.machine.term(*value, variable.ty())?).ok()
+        };
+        let error = error!("`auto` found no proof, and a test says that the goal is false");
+        Err(
+            match values
+                .iter()
+                .map(equation)
+                .collect::<Option<Vec<_>>>()
+                .filter(|all| !all.is_empty())
+            {
+                Some(all) => error.note(error!("it fails for {}", connective::conjunction(&all)?)),
+                None => error,
+            },
+        )
     }
 
     fn failure(&self, spent: Option<u64>, account: Vec<Error>, of_smt: Option<&Error>) -> Error {

@@ -89,7 +89,7 @@ fn no_instance(rules: &[Rule], claim: &Term, occurrence: Option<u64>) -> Error {
         None => error!("{} has no instance in {}", rule.left, claim),
     };
     let occurs = |rule: &Rule| {
-        rule.right.as_var().is_none()
+        !rule.variables.contains(&rule.right)
             && claim.subterms().any(|part| rule.reversed().matches(part).is_some())
     };
     match rules.iter().find(|rule| occurs(rule)) {
