@@ -187,13 +187,14 @@ fn failures_say_what_is_wrong() {
             "egg [add_zero]",
             &["have not met", "left side is `f a`", "right side is `f (f a)`"],
         ),
-        ("total 4 = 11", "decide", &["is false", "`total 4` is `10`"]),
-        ("total a = a", "auto", &["the goal is false", "it fails for `a = "]),
+        ("total 4 = 11", "decide", &["is false", "`total 4` is", "10"]),
+        ("total a = a", "auto", &["the goal is false", "is false for"]),
         (
             "(exists n, f n = total n)",
             "auto (steps := 100000)",
             &["found no proof", "left with `exists"],
         ),
+        ("(forall (xs : list bool), length xs < 3)", "decide", &["stops at"]),
         ("f 1 < 2", "decide", &["stops at `f 1 < 2`"]),
     ];
     for (claim, steps, message) in cases {

@@ -4,6 +4,7 @@ use holm_data::Datatype;
 use holm_goal::{Call, Context, Goal, Progress};
 use holm_logic::number::Number;
 use holm_logic::prelude::*;
+use holm_rewrite::is_recursive_type;
 
 use crate::calls::{Ready, split_by};
 use crate::theory::{blocker, blocker_after, definition, is_inductive, recursive_calls};
@@ -88,7 +89,7 @@ pub fn candidates(env: &Env, goal: &Goal) -> Vec<Induction> {
     let mut subjects = subjects(env, goal);
     if subjects.is_empty() {
         let is_recursive = |variable: &Term| {
-            Datatype::of(env, variable.ty()).is_some_and(|datatype| datatype.fact("size").is_ok())
+            Datatype::of(env, variable.ty()).is_some_and(|datatype| is_recursive_type(&datatype))
         };
         subjects
             .extend(goal.target.free_vars().into_iter().filter(is_recursive).map(Subject::Term));
@@ -223,7 +224,7 @@ pub fn splits(env: &Env, goal: &Goal, widely: bool) -> Vec<Ready> {
         .map(|h| Ready::Hypothesis(h.name.clone()));
     let is_finite = |variable: &&Term| {
         Number::of(variable.ty()).is_none()
-            && Datatype::of(env, variable.ty()).is_some_and(|d| d.fact("size").is_err())
+            && Datatype::of(env, variable.ty()).is_some_and(|d| !is_recursive_type(&d))
     };
     let finite =
         goal.variables.iter().filter(|variable| goal.target.has_free(variable)).filter(is_finite);

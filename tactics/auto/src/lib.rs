@@ -20,6 +20,7 @@ mod theory;
 use holm_goal::{Call, Context, Given, Goal, Progress, Tactic};
 use holm_logic::prelude::*;
 
+pub use crate::calls::with_facts;
 use crate::search::Search;
 
 /// The usual budget. A million steps take about a second.

@@ -1,63 +1,8 @@
 //! Tries a prover on facts that are only assumed, to learn which of them it needs.
 
-use std::ops::Range;
-use std::rc::Rc;
-
-use holm_goal::{Argument, Call, Context, Expr, Given, Goal, Pattern, Progress};
+use holm_goal::{Call, Given, Progress};
 use holm_logic::Entry;
 use holm_logic::prelude::*;
-
-/// An argument of a tactic that nobody wrote.
-enum Ready {
-    Facts(Vec<Given>),
-    Number(u64),
-}
-
-fn unwritten<T>() -> Result<T> {
-    fail!("this argument is a list of facts or a number")
-}
-
-impl Expr for Ready {
-    fn as_name(&self) -> Option<&str> {
-        None
-    }
-
-    fn as_number(&self) -> Option<u64> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
-    }
-
-    fn is_star(&self) -> bool {
-        false
-    }
-
-    fn as_list(&self) -> Option<Vec<Argument>> {
-        None
-    }
-
-    fn words(&self) -> Vec<Argument> {
-        Vec::new()
-    }
-
-    fn pattern(&self) -> Result<Pattern> {
-        unwritten()
-    }
-
-    fn term(&self, _: &Context, _: &Goal, _: Option<&Type>) -> Result<Term> {
-        unwritten()
-    }
-
-    fn facts(&self, _: &Context, _: &Goal) -> Result<Vec<Given>> {
-        if let Self::Facts(facts) = self { Ok(facts.clone()) } else { unwritten() }
-    }
-
-    fn prove(&self, _: &Context, _: &Goal, _: &Term) -> Result<Thm> {
-        unwritten()
-    }
-
-    fn span(&self) -> Range<usize> {
-        0..0
-    }
-}
 
 /// Stands beside a fact in its hypothesis, and tells it apart at every instance of its types.
 fn marker(entry: &Entry) -> Term {
@@ -84,10 +29,8 @@ pub fn used(
     steps: u64,
     prover: impl FnOnce(&Call) -> Result<Progress>,
 ) -> Result<Option<Vec<Entry>>> {
-    let given: Argument = Rc::new(Ready::Facts(facts.iter().map(assumed).collect::<Result<_>>()?));
-    let budget: Argument = Rc::new(Ready::Number(steps));
     let call =
-        Call { arguments: vec![given], options: vec![("steps".into(), budget)], ..Call::default() };
+        holm_auto::with_facts(&facts.iter().map(assumed).collect::<Result<Vec<_>>>()?, Some(steps));
     let theorem = Error::attempt(prover(&call).and_then(|progress| progress.justify(&[])))?;
     Ok(theorem.map(|theorem| {
         let markers: Set<&Term> =

@@ -76,6 +76,11 @@ pub fn evaluate(env: &Env, term: &Term) -> Result<Thm> {
     conv::equation(term, Evaluator::new(env).evaluate(term)?)
 }
 
+/// Whether a value of `datatype` can hold another, in which case the type has a size.
+pub fn is_recursive_type(datatype: &Datatype) -> bool {
+    datatype.size_equations().is_ok_and(|equations| !equations.is_empty())
+}
+
 /// Whether running `body` would expose a choice, an unbounded search or the inside of a type.
 fn is_abstract(body: &Term) -> bool {
     body.subterms().filter_map(Term::as_const).any(|constant| {
@@ -215,7 +220,7 @@ impl<'a> Evaluator<'a> {
         let Some(predicate) = term.as_forall() else { return Ok(None) };
         let subject = conv::argument_for(predicate, &[])?;
         let is_finite = |datatype: &Datatype| {
-            number::Number::of(datatype.ty()).is_none() && datatype.fact("size").is_err()
+            number::Number::of(datatype.ty()).is_none() && !is_recursive_type(datatype)
         };
         let Some(datatype) = Datatype::of(self.env, subject.ty()).filter(is_finite) else {
             return Ok(None);

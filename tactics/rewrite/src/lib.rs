@@ -8,7 +8,7 @@ mod simp;
 
 use holm_goal::Tactic;
 
-pub use eval::{Evaluator, evaluate};
+pub use eval::{Evaluator, evaluate, is_recursive_type};
 pub use rule::Rule;
 pub use simp::{
     Options, Prover, Simplifier, is_recursive, is_value, simplify_all, simplify_at, unfolding_rules,
