@@ -1,5 +1,6 @@
 //! The interpreter of proof scripts.
 
+mod advice;
 mod argument;
 mod calc;
 mod fact;
@@ -239,7 +240,12 @@ impl Interpreter<'_> {
         for remark in self.context.remarks.borrow_mut().iter_mut().skip(earlier) {
             *remark = remark.clone().at(span.range());
         }
-        outcome.map_err(|error| self.suspect_semicolon(error, goal, written)).blame(span, goal)
+        let advise = |error: Error| {
+            let error = self.suspect_semicolon(error, goal, written);
+            let advice = advice::next_move(self.context.env, goal, written);
+            advice.filter(|_| error.stop().is_none()).into_iter().fold(error, Error::note)
+        };
+        outcome.map_err(advise).blame(span, goal)
     }
 
     /// A tactic's name among another's arguments is most likely the next step.

@@ -15,8 +15,11 @@ pub fn tactic<'c>(context: &'c Context, written: &ast::Call) -> Result<&'c Tacti
     let (registry, name) = (&context.settings.registry, &written.name.text);
     let Some(tactic) = registry.get(name) else {
         let error = error!("there is no tactic `{name}`").at(written.name.span.range());
-        let advice =
-            elaborate::did_you_mean(name, registry.tactics().iter().map(|tactic| tactic.name));
+        let names = registry.tactics().iter().map(|tactic| tactic.name);
+        let advice = super::advice::counterpart(name)
+            .map(|own| format!("here that is {own}"))
+            .or_else(|| elaborate::did_you_mean(name, names))
+            .or_else(|| Some("`:help tactics` in the REPL lists them".into()));
         return Err(advice.into_iter().fold(error, |error, advice| error.note(error!("{advice}"))));
     };
     let words: Vec<&str> =

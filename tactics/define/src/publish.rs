@@ -29,6 +29,13 @@ pub(crate) fn simp(env: &mut Env, name: &str, parameters: &[Term], theorem: Thm)
     Ok(entry)
 }
 
+/// The conjunction of all that `induction` concludes, under its cases.
+pub(crate) fn all_at_once(induction: &Induction) -> Result<Thm> {
+    let closed =
+        induction.conclusions.iter().map(|(subjects, theorem)| theorem.generalize_all(subjects));
+    Thm::and_all(&closed.collect::<Result<Vec<_>>>()?)
+}
+
 /// Declares `owner.induct` for each owner, and for several also the first's `mutual_induct`.
 /// `labels` name the cases; with none, they are named after their constructors.
 pub(crate) fn induction(
@@ -50,8 +57,7 @@ pub(crate) fn induction(
     if let [(subjects, theorem)] = &conclusions[..] {
         return declare(format!("{}.induct", owners[0]), subjects, theorem).map(drop);
     }
-    let closed = conclusions.iter().map(|(subjects, theorem)| theorem.generalize_all(subjects));
-    let all = Thm::and_all(&closed.collect::<Result<Vec<_>>>()?)?;
+    let all = all_at_once(induction)?;
     let all = declare(format!("{}.mutual_induct", owners[0]), &[], &all)?.thm()?;
     let all = deduce::follow(&all, &[], &deduce::assume_all(cases)?)?;
     for ((owner, (subjects, _)), part) in

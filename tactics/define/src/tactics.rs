@@ -1,10 +1,11 @@
-//! `induction` and `cases`.
+//! `induction`, `cases` and `split_match`.
 
 mod assumed;
 mod cases;
 mod induction;
 mod motive;
 mod rule;
+mod split;
 mod subgoals;
 mod unify;
 
@@ -37,6 +38,16 @@ pub const TACTICS: &[Tactic] = &[
             and an equation between constructors is solved.",
         example: "theorem example (p q : bool) : p /\\ q -> q by { intro h; cases h with hp hq; exact hq }",
         run: cases::run,
+    },
+    Tactic {
+        name: "split_match",
+        syntax: "split_match at h",
+        help: "Splits into the cases of each `match`, nested ones too, and keeps the branch that is \
+            taken. A variable that is matched is replaced everywhere. For any other term, each case \
+            gets its equation as a hypothesis.",
+        example: "theorem example (o : option nat) : 0 < match o with | None => 1 | Some n => n + 1 end\n\
+            by split_match <;> arith",
+        run: split::run,
     },
 ];
 

@@ -6,7 +6,7 @@ use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
 use super::{Size, view};
-use crate::deduce;
+use crate::deduce::{self, Induction};
 use crate::function::{self, Definition};
 use crate::publish;
 use crate::slots::{self, FST, SND};
@@ -17,6 +17,9 @@ lemmas! {
     MEM_LESS = "_wf.mem_less";
     ETA = "prod.eta";
 }
+
+/// The most induction hypotheses that one field may bring.
+const MAX_CHILDREN: usize = 256;
 
 /// A value of the family inside another: `value`, for all `variables` that meet the `conditions`.
 struct Child {
@@ -66,6 +69,11 @@ impl Finder<'_> {
                     value: child,
                 });
             }
+        }
+        if children.len() > MAX_CHILDREN {
+            fail!(
+                "a field holds the declared types in more than {MAX_CHILDREN} places, which is the limit"
+            );
         }
         Ok(children)
     }
@@ -161,14 +169,8 @@ fn hints(env: &mut Env, sizes: &[Size], own: usize) -> Result<()> {
     Ok(())
 }
 
-/// Declares `T.induct` for each of `types`.
-pub(super) fn induction(
-    context: &Context,
-    env: &mut Env,
-    types: &[Type],
-    sizes: &[Size],
-) -> Result<()> {
-    hints(env, sizes, types.len())?;
+/// The induction principle with a claim for each of `types`.
+fn principle(context: &Context, env: &Env, types: &[Type], sizes: &[Size]) -> Result<Induction> {
     let visit = |(number, ty)| Term::var(format!("visit {number}"), &Type::fun(ty, &Type::bool()));
     let visits: Vec<Term> = types.iter().enumerate().map(visit).collect();
     let finder = Finder { env, types, sizes };
@@ -180,7 +182,32 @@ pub(super) fn induction(
         *conclusion =
             conclusion.subst(&[], &[(std::mem::replace(&mut subjects[0], t.clone()), t)])?;
     }
+    Ok(induction)
+}
+
+/// Declares `T.induct` for each of `types`. If they recurse through a recursive container other than
+/// `list`, there is no membership to speak of, so `T.nested_induct` has a claim for each container.
+pub(super) fn induction(
+    context: &Context,
+    env: &mut Env,
+    types: &[Type],
+    sizes: &[Size],
+) -> Result<()> {
+    hints(env, sizes, types.len())?;
+    let induction = principle(context, env, types, sizes)?;
     let names: Vec<&str> =
         types.iter().filter_map(Type::as_app).map(|(operator, _)| &**operator.name()).collect();
-    publish::induction(env, &names, &[], &induction, &[])
+    publish::induction(env, &names, &[], &induction, &[])?;
+
+    let measured = sizes.iter().filter_map(|size| size.constant.ty().as_fun());
+    let all: Vec<Type> = measured.map(|(domain, _)| domain.clone()).collect();
+    for container in all.iter().skip(types.len()).filter(|ty| LIST.matches(ty).is_none()) {
+        if !view(env, container)?.size_equations()?.is_empty() {
+            let nested = principle(context, env, &all, sizes)?;
+            let rule = deduce::close(&[], &nested.cases, &publish::all_at_once(&nested)?)?;
+            let name = format!("{}.nested_induct", names[0]);
+            return publish::fact(env, &name, &nested.motives, rule).map(drop);
+        }
+    }
+    Ok(())
 }

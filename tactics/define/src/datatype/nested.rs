@@ -19,7 +19,9 @@ use crate::function::{self, Definition};
 use crate::publish::name_of;
 
 /// The most containers that one declaration may recurse through.
-const MAX_CONTAINERS: usize = 64;
+const MAX_CONTAINERS: usize = 16;
+/// The most constructors that those may have between them.
+const MAX_COPIED: usize = 200;
 
 /// The datatypes that hold a declared type, at the instances at which the fields reach them.
 pub(super) fn containers(env: &Env, declarations: &[Declaration]) -> Result<Vec<Datatype>> {
@@ -57,6 +59,9 @@ pub(super) fn containers(env: &Env, declarations: &[Declaration]) -> Result<Vec<
                 found.push(container);
                 if found.len() > MAX_CONTAINERS {
                     return Err(error!("`{name}` is nested through more than {MAX_CONTAINERS} types, which is the limit").at(span.clone()));
+                }
+                if found.iter().map(|own| own.constructors().len()).sum::<usize>() > MAX_COPIED {
+                    return Err(error!("`{name}` is nested through types with more than {MAX_COPIED} constructors in all, which is the limit").at(span.clone()));
                 }
             }
         }

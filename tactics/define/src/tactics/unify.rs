@@ -3,7 +3,7 @@
 use holm_basic::edit::{hypothesis, replace_hypothesis};
 use holm_data::Datatype;
 use holm_goal::{Call, Context, Goal, Hypothesis, Progress};
-use holm_logic::number::Number;
+use holm_logic::number::{self, Number, Op};
 use holm_logic::prelude::*;
 
 /// What the name of an equation that is still to be solved starts with. No user can write it.
@@ -20,6 +20,21 @@ pub(super) fn solve(context: &Context, goal: &Goal) -> Result<Progress> {
     match goal.hypotheses.iter().find(|h| h.name.starts_with(PENDING)) {
         None => Ok(Progress::unchanged(goal.clone())),
         Some(equation) => step(context, goal, &equation.name)?.then(|goal| solve(context, goal)),
+    }
+}
+
+fn by_arith(context: &Context, claim: Term) -> Result<Option<Thm>> {
+    let goal = Goal::new(&claim.free_vars(), claim);
+    Error::attempt(context.run("arith", &goal, &Call::default()).and_then(|done| done.justify(&[])))
+}
+
+/// The parts of `a + 2`, which is taken apart as a constructor is.
+fn as_offset(term: &Term) -> Option<(&Term, &Term)> {
+    match number::as_operation(term)? {
+        (_, Op::Add, [base, offset]) if number::as_numeral(offset).is_some() => {
+            Some((base, offset))
+        }
+        _ => None,
     }
 }
 
@@ -58,12 +73,15 @@ fn step(context: &Context, goal: &Goal, name: &Name) -> Result<Progress> {
         }
     }
     if Number::of(left.ty()).is_some() {
-        let absurd = Goal::new(&equation.concl().free_vars(), equation.concl().not()?);
-        let proof = context
-            .run("arith", &absurd, &Call::default())
-            .and_then(|progress| progress.justify(&[]));
-        if let Some(proof) = Error::attempt(proof)? {
+        if let Some(proof) = by_arith(context, equation.concl().not()?)? {
             return Ok(Progress::done(proof.contradict(&equation)?.ex_falso(&goal.target)?));
+        }
+        if let (Some((a, offset)), Some((b, same))) = (as_offset(left), as_offset(right))
+            && offset == same
+            && let claim = connective::implication(&[equation.concl()], &a.equals(b)?)?
+            && let Some(proof) = by_arith(context, claim)?
+        {
+            return Ok(replace_hypothesis(goal, name, vec![(name.clone(), proof.mp(&equation)?)]));
         }
     }
     Ok(replace_hypothesis(goal, name, vec![(goal.fresh_name("e"), equation)]))

@@ -5,7 +5,8 @@ use holm_logic::prelude::*;
 
 use crate::equate::Rewriter;
 
-/// How often the instances' own terms are looked at for further instances.
+/// How often the instances' own terms are looked at for further instances, besides once for each
+/// condition: a value deep in nested lists has one for each level.
 const ROUNDS: usize = 4;
 /// No instance is made once this many are.
 const MAX_INSTANCES: usize = 64;
@@ -19,7 +20,7 @@ pub(super) fn extend(
 ) -> Result<()> {
     let (conditions, mut seen) = (known.clone(), Set::default());
     let mut fresh = vec![claim.clone()];
-    for _ in 0..ROUNDS {
+    for _ in 0..ROUNDS + conditions.len() {
         let parts = fresh
             .iter()
             .flat_map(Term::subterms)
