@@ -187,3 +187,12 @@ fn induction_and_cases_say_what_they_need() {
         ],
     );
 }
+
+#[test]
+fn huge_nested_types_are_refused() {
+    for (container, depth) in [("list", 60), ("two", 12)] {
+        let field = format!("({container} ").repeat(depth) + "t" + &")".repeat(depth);
+        let source = format!("datatype two 'a = P 'a 'a | Q 'a 'a\ndatatype t = L | T {field}");
+        expect(Desk::new().check(&source), 2, &["which is the limit"]);
+    }
+}

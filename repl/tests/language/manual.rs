@@ -2,6 +2,9 @@
 
 use crate::{Desk, expect};
 
+const TUTORIAL: &str = include_str!("../../../docs/tutorial.md");
+const TRUST: &str = include_str!("../../../docs/trust.md");
+
 /// The fenced blocks of a page that are in this language.
 pub fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
     let fenced = page.split("```").skip(1).step_by(2);
@@ -19,7 +22,8 @@ fn the_language_reference_checks() {
 
 #[test]
 fn the_transcripts_are_what_the_repl_prints() {
-    for transcript in blocks(include_str!("../../../docs/repl.md"), "console") {
+    let pages = [include_str!("../../../docs/repl.md"), TUTORIAL, TRUST];
+    for transcript in pages.into_iter().flat_map(|page| blocks(page, "console")) {
         let (mut input, mut output) = (String::new(), String::new());
         for line in transcript.lines() {
             let is_prompt = |text: &str| {
@@ -45,4 +49,36 @@ fn the_page_on_bit_vectors_checks() {
 fn the_page_on_interactive_conditions_checks() {
     let source = blocks(include_str!("../../../docs/interactive-conditions.md"), "holm").concat();
     expect(Desk::new().check(&source), 0, &[]);
+}
+
+#[test]
+fn the_guides_check() {
+    for page in [TUTORIAL, TRUST, include_str!("../../../docs/coming-from.md")] {
+        expect(Desk::new().check(&blocks(page, "holm").concat()), 0, &[]);
+    }
+}
+
+#[test]
+fn the_tutorials_failures_print_what_it_quotes() {
+    for (failure, quoted) in
+        blocks(TUTORIAL, "holm-fails").into_iter().zip(blocks(TUTORIAL, "text"))
+    {
+        let (before, _) = TUTORIAL.split_once(&format!("```holm-fails\n{failure}")).unwrap();
+        let source = blocks(before, "holm").concat() + failure;
+        expect(Desk::new().check(&source), 1, &quoted.lines().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn failures_say_what_to_try() {
+    let definition = "def f (n : nat) : nat := match [n] with | [] => 0 | _ => 1 end\n";
+    for (proof, advice) in [
+        ("omega", "here that is `arith`"),
+        ("split", "`intro` comes first"),
+        ("smt", "try `smt [f]`"),
+        ("{ intro h; unfold f; split_ifs }", "`split_match`"),
+    ] {
+        let source = format!("{definition}theorem t (n : nat) : 0 < n -> f n = 1 by {proof}");
+        expect(Desk::new().check(&source), 1, &[advice]);
+    }
 }
