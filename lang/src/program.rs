@@ -76,7 +76,8 @@ pub(crate) enum Statement {
         span: Span,
     },
     Check(Claim),
-    Assume(Term, Span),
+    /// One with no place says that a machine integer starts with a value of its type.
+    Assume(Term, Option<Span>),
     Havoc(Term, Span),
     Return(Span),
     If(Branch),

@@ -277,8 +277,9 @@ impl Generator<'_> {
                 };
                 Ok((Some(path), Box::new(step)))
             }
-            Statement::Assume(..) => {
-                let path = path.given("assumed", value.clone());
+            Statement::Assume(_, span) => {
+                let path =
+                    path.given(if span.is_some() { "assumed" } else { "fits" }, value.clone());
                 let step = move |_: &[Thm], post: &Term, after: Option<Thm>| {
                     place.apply(
                         &WP_SUPPOSE,

@@ -2,6 +2,7 @@
 
 use holm_goal::Context;
 use holm_logic::prelude::*;
+use holm_refute::Effort;
 use holm_syntax::ast::Span;
 
 use super::bounded::{self, Finding, Run};
@@ -65,8 +66,14 @@ impl Doctor<'_> {
 
     fn headline(&self, duty: Duty, claim: &Term, span: Span, is_certain: bool) -> String {
         let (trouble, line) = (duty.trouble(is_certain), self.line(" on line ", span, ""));
+        let is_test =
+            |statement: &&Statement| matches!(statement, Statement::While(own) if own.span == span);
         match duty {
             Duty::Ends => format!("{trouble}{line}"),
+            Duty::Bounded | Duty::Decreases if self.program.statements().iter().any(is_test) => {
+                let guess = "which holm chose since the loop has no `decreasing`";
+                format!("{trouble}{line}: `{}`, {guess}", self.show(claim))
+            }
             _ => format!("{trouble}{line}: `{}`", self.show(claim)),
         }
     }
@@ -122,6 +129,7 @@ impl Doctor<'_> {
         };
         let mut open: Vec<&Obligation> =
             failures.iter().map(|(obligation, _)| *obligation).collect();
+        let has_no_run = matches!(finding, Finding::Nothing(_));
         match finding {
             Finding::Wrong(run) => {
                 *report = self.show_run(&run, findings);
@@ -138,9 +146,17 @@ impl Doctor<'_> {
                 );
                 let bound = if has_loop { turns.as_str() } else { "" };
                 report.notes.push(format!(
-                    "holm found no input that breaks the contract{bound}, which proves nothing"
+                    "holm found no small input that breaks the contract{bound}, which proves nothing"
                 ));
             }
+        }
+        if let (true, (first, Failure::Open)) = (has_no_run, &failures[0])
+            && first.duty != Duty::Ends
+            && let Some(state) = holm_refute::refute(self.context.env, &first.goal, Effort::Quick)?
+            && state.checked
+        {
+            let values = self.values(&state.values, "=");
+            report.notes.push(format!("what is known there does not rule out {values}"));
         }
         for obligation in open.into_iter().take(MOST_MENDED) {
             let (clause, place) = match remedy(self.context, self.program, obligation)? {
@@ -167,9 +183,7 @@ impl Doctor<'_> {
             Diagnostic::new(claim.span, self.headline(claim.duty, &claim.term, claim.span, true));
         let inputs = if input.is_empty() { String::new() } else { format!(" for {input}") };
         if is_annotation(claim.duty) {
-            report.notes.push(format!(
-                "this clause of the loop is wrong{inputs}, though the program may be right"
-            ));
+            report.notes.push(format!("that is so{inputs}, though the program may be right"));
         } else {
             report.notes.push(format!("`{}` breaks its contract{inputs}", self.program.name.text));
             findings.counterexample = Some(input);
@@ -199,8 +213,7 @@ impl Doctor<'_> {
     /// A remark for each `assume`, which makes the program's theorem say less than it seems to.
     pub fn assumptions(&self) -> Vec<Diagnostic> {
         let remark = |statement: &Statement| match statement {
-            // One with no place says that a machine integer holds a value of its type.
-            Statement::Assume(fact, span) if *span != Span::default() => {
+            Statement::Assume(fact, Some(span)) => {
                 let (fact, line) = (self.show(fact), self.line(" on line ", *span, ""));
                 Some(Diagnostic::new(
                     *span,

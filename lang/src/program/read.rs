@@ -57,7 +57,7 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
     (reader.results, reader.variables) = (results.clone(), results.clone());
     let mut ensures = reader.in_range(&results, written.name.span)?;
     for claim in &ensures {
-        reader.block.push(Statement::Assume(claim.term.clone(), Span::default()));
+        reader.block.push(Statement::Assume(claim.term.clone(), None));
     }
     for term in &written.ensures {
         ensures.push(Claim::new(Duty::Postcondition, reader.formula(term)?, term.span));
@@ -228,7 +228,7 @@ impl Reader<'_> {
                 self.block.push(Statement::Check(Claim { proof: proof.clone(), ..claim }));
             }
             CommandKind::Assume(term) => {
-                self.block.push(Statement::Assume(self.formula(term)?, span))
+                self.block.push(Statement::Assume(self.formula(term)?, Some(span)))
             }
             CommandKind::Havoc(names) => {
                 for name in names {
@@ -251,8 +251,7 @@ impl Reader<'_> {
     fn havoc(&mut self, variable: Term, span: Span) -> Result<()> {
         let ranges = self.in_range(std::slice::from_ref(&variable), span)?;
         self.block.push(Statement::Havoc(variable, span));
-        self.block
-            .extend(ranges.into_iter().map(|claim| Statement::Assume(claim.term, Span::default())));
+        self.block.extend(ranges.into_iter().map(|claim| Statement::Assume(claim.term, None)));
         Ok(())
     }
 

@@ -34,7 +34,11 @@ fn a_weak_invariant_is_unknown_and_mended() {
         var i := 0;
         while i < b.length { b.[i] := 7; i := i + 1; } }";
     let mend = "`invariant 0 <= i` to the loop on line 4";
-    reports(source, 1, &["unknown", "index may be negative on line 4", "proves nothing", mend]);
+    reports(
+        source,
+        1,
+        &["unknown", "index may be negative on line 4", "proves nothing", "i = -1", mend],
+    );
     reports(&COUNT.replace("invariant i <= n", ""), 1, &["unknown", "`invariant i <= n`"]);
 }
 
@@ -58,6 +62,8 @@ fn a_wrong_clause_does_not_refute_the_program() {
     reports(&wrong, 1, &["unknown", "invariant is not preserved on line 4: `i < 2`", "n = 2"]);
     let wrong = COUNT.replace("invariant i <= n", "invariant i <= n decreasing i");
     reports(&wrong, 1, &["unknown", "measure does not decrease"]);
+    let endless = "program p (n : int) { var i := 0; while i != n { i := i + 1; } }";
+    reports(endless, 1, &["unknown", "has no `decreasing`", "n = -1"]);
 }
 
 #[test]
