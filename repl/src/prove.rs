@@ -94,10 +94,10 @@ fn prove_script(text: &[u8], prover: &Prover, proofs: &Proofs, file: &mut File) 
                 file.attempt(goal, Some(query.place.line), || match script.problem(&query) {
                     Ok(problem) => {
                         let search = || match is_tip
-                            .then(|| prover.by_induction(&path, text, goals))
+                            .then(|| prover.by_induction(&problem, &path, text, goals))
                             .flatten()
                         {
-                            Some(proved) => (proved, Default::default()),
+                            Some(settled) => (settled, Default::default()),
                             None => prover.decide(&problem),
                         };
                         proofs.decide((&mut script, text), &problem, search).0

@@ -52,6 +52,10 @@ impl Findings {
 
     /// Examines a theorem whose proof has failed, with time of its own, and adds to the `error`.
     pub(super) fn explain(context: &Context, goal: &Goal, error: &mut Diagnostic) -> Findings {
+        // A run that only replays certificates has no tactics, and looks for nothing.
+        if context.settings.registry.get("refute").is_none() {
+            return Findings::default();
+        }
         let examine = || Findings::of(context.env, goal, "the theorem", true);
         let findings = interrupt::apart(context.settings.timeout, examine);
         findings.add_to(error);

@@ -12,13 +12,14 @@ use super::model::{Model, Writer};
 use crate::batch::{Outcome, Status};
 
 /// The prover's steps before the first tests, and how many of them there are for a step of tests.
-const HEAD_START: u64 = 1_000_000;
+const HEAD_START: u64 = 500_000;
 const SHARE: u64 = 16;
 /// The steps of tests when the prover has first found no contradiction, and when it has given up.
 const HOPEFUL_STEPS: u64 = 50_000;
 const LAST_STEPS: u64 = 2_000_000;
-/// The steps of tests on a conjecture about recursive programs, before any proof is tried.
-const PROGRAM_STEPS: u64 = 12_000_000;
+/// The prover's steps before missing hypotheses are sought, since it may go on until time is up:
+/// from its start, and from when it has first found no contradiction.
+const PATIENCE: [u64; 2] = [12_000_000, 1_500_000];
 
 pub struct Hunt<'a> {
     problem: &'a Problem,
@@ -27,11 +28,21 @@ pub struct Hunt<'a> {
     /// The prover's steps at which the next tests are due.
     due: Cell<u64>,
     by: Cell<&'static str>,
+    /// The prover's steps at which suggestions are due, if anyone would see them.
+    suggest_at: Cell<Option<u64>>,
+    suggestions: RefCell<Vec<String>>,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
-        Hunt { problem, finder: None.into(), due: HEAD_START.into(), by: "tests".into() }
+    pub fn new(problem: &'a Problem, suggests: bool) -> Self {
+        Hunt {
+            problem,
+            finder: None.into(),
+            due: HEAD_START.into(),
+            by: "tests".into(),
+            suggest_at: suggests.then_some(PATIENCE[0]).into(),
+            suggestions: RefCell::default(),
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -50,11 +61,10 @@ impl<'a> Hunt<'a> {
         finder.as_mut().is_some_and(|finder| finder.is_done() || work(finder).unwrap_or(false))
     }
 
-    /// Tests a conjecture about recursive functions, of which the prover finds no models.
-    pub fn test_programs(&self) -> bool {
-        !self.problem.semantics.definitions.is_empty()
-            && self.problem.semantics.caveat.is_none()
-            && self.after(|finder| finder.test(PROGRAM_STEPS))
+    /// The verdict, if tests of this many steps find a model.
+    pub fn test(&self, steps: u64) -> Option<(Outcome, Evidence)> {
+        self.after(|finder| finder.test(steps));
+        self.refuted()
     }
 
     /// For [`holm_smt::Options::poll`].
@@ -64,11 +74,20 @@ impl<'a> Hunt<'a> {
             let share = if self.problem.semantics.definitions.is_empty() { SHARE } else { 1 };
             self.after(|finder| finder.test(steps / share));
         }
+        self.suggest(steps);
         self.is_done()
+    }
+
+    fn suggest(&self, steps: u64) {
+        if self.suggest_at.get().is_some_and(|due| due <= steps) {
+            self.suggest_at.set(None);
+            self.suggestions.replace(suggestions(self.problem));
+        }
     }
 
     /// For [`holm_smt::Options::inspect`].
     pub fn inspect(&self, gave_up: &GaveUp) -> bool {
+        self.suggest_at.update(|due| due.map(|due| due.min(gave_up.steps + PATIENCE[1])));
         let steps = gave_up.steps.saturating_mul(2) + HOPEFUL_STEPS;
         let adopt = |finder: &mut ModelFinder| match finder.has_witnesses() {
             true => finder.ask_prover(&self.problem.background(), steps).map(|_| finder.is_done()),
@@ -81,13 +100,15 @@ impl<'a> Hunt<'a> {
     }
 
     /// The verdict, if there is a model.
-    pub fn refuted(&self) -> Option<(Outcome, Evidence)> {
+    fn refuted(&self) -> Option<(Outcome, Evidence)> {
         let mut finder = self.finder.borrow_mut().take_if(|finder| finder.is_done())?;
         let found = finder.conclude()?;
         let writer = Writer::new(&self.problem.semantics);
         let has_programs = self.problem.semantics.has_programs();
+        self.suggest(u64::MAX);
         let outcome = Outcome {
             status: Status::Refuted,
+            suggestions: self.suggestions.take(),
             by: Some(self.by.get().into()),
             counterexample: Some(writer.summary(&found)),
             message: Some(
@@ -104,12 +125,13 @@ impl<'a> Hunt<'a> {
         Some((outcome, Evidence::Model(Box::new(Model::new(finder, found)))))
     }
 
-    /// The verdict when the prover has given up. `unknown` says why it did.
-    pub fn conclude(&self, gave_up: GaveUp, mut unknown: Outcome) -> (Outcome, Evidence) {
-        let steps = if gave_up.reason == Reason::Saturated { LAST_STEPS } else { HOPEFUL_STEPS };
-        self.after(|finder| {
-            Ok(finder.test(steps.min(gave_up.steps * 8))? || finder.settle_doubts()?)
-        });
+    /// The verdict when the prover has given up, or been stopped. `unknown` says why.
+    pub fn conclude(&self, gave_up: Option<GaveUp>, mut unknown: Outcome) -> (Outcome, Evidence) {
+        if let Some(GaveUp { reason, steps, .. }) = gave_up {
+            let steps =
+                if reason == Reason::Saturated { LAST_STEPS } else { LAST_STEPS.min(steps) };
+            self.after(|finder| Ok(finder.test(steps)? || finder.settle_doubts()?));
+        }
         self.refuted().unwrap_or_else(|| {
             let semantics = &self.problem.semantics;
             if let Some(candidate) = self.finder.take().and_then(|mut finder| finder.conclude()) {
@@ -119,7 +141,9 @@ impl<'a> Hunt<'a> {
                     .remarks
                     .push(format!("candidate, which could not be checked{why}: {values}"));
             }
-            (unknown, Evidence::Assignment(gave_up.assignment))
+            self.suggest(gave_up.as_ref().map_or(0, |_| u64::MAX));
+            unknown.suggestions = self.suggestions.take();
+            (unknown, gave_up.map_or(Evidence::None, |own| Evidence::Assignment(own.assignment)))
         })
     }
 }
@@ -137,7 +161,7 @@ pub fn vacuity(problem: &Problem, theorem: &Thm) -> Option<String> {
 }
 
 /// Hypotheses, in SMT-LIB, of which each would make the goal provable.
-pub fn suggestions(problem: &Problem) -> Vec<String> {
+fn suggestions(problem: &Problem) -> Vec<String> {
     let is_wanted = denial(problem).is_some() && !problem.semantics.has_programs();
     let found = is_wanted.then(|| Error::attempt(holm_refute::abduce_query(problem)));
     let writer = Writer::new(&problem.semantics);

@@ -2,20 +2,46 @@
 
 use std::path::Path;
 
+use holm_formats::smtlib::Problem;
 use holm_goal::Settings;
 use holm_lang::document::{Document, Importer, SourceFile, When};
 use holm_lang::store::Purpose;
 
 use super::Prover;
+use super::hunt::Hunt;
 use crate::batch::Outcome;
 
+/// The steps of tests in each turn, and then the budget of `auto`.
+const TURNS: [(u64, &str); 2] = [(50_000, "(steps := 500000)"), (20_000_000, "")];
+
 impl Prover {
-    /// The verdict on the goal of this number in `text`, if it has a translation and that is proved.
-    pub fn by_induction(&self, path: &Path, text: &[u8], goal: usize) -> Option<Outcome> {
-        let source = SourceFile::new(path, holm_formats::tip::translate(text, goal)?);
+    /// The verdict on `problem`, the goal of this number in `text`, if `auto` or tests settle it.
+    /// They take turns, so that neither a true goal nor a false one waits long for the other.
+    pub fn by_induction(
+        &self,
+        problem: &Problem,
+        path: &Path,
+        text: &[u8],
+        goal: usize,
+    ) -> Option<Outcome> {
+        let (hunt, source) = (Hunt::new(problem, false), holm_formats::tip::translate(text, goal));
+        TURNS.into_iter().find_map(|(tests, steps)| {
+            let script = |source: &String| format!("{} {steps}\n", source.trim_end());
+            hunt.test(tests)
+                .map(|(refuted, _)| refuted)
+                .or_else(|| self.by_auto(path, script(source.as_ref()?)))
+        })
+    }
+
+    fn by_auto(&self, path: &Path, source: String) -> Option<Outcome> {
+        let source = SourceFile::new(path, source);
         let only_replays =
             self.store.as_ref().is_some_and(|store| store.purpose() == Purpose::Verify);
-        let registry = if only_replays { Default::default() } else { holm_tactics::registry() };
+        let registry = {
+            let mut tactics = holm_tactics::registry().tactics().to_vec();
+            tactics.retain(|tactic| !only_replays && tactic.name != "refute");
+            holm_goal::Registry::default().with(&tactics)
+        };
         let importer =
             Importer::with_store(Settings { registry, ..Settings::default() }, self.store.clone());
         let mut document = Document::new(path, &importer);

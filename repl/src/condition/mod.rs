@@ -89,13 +89,8 @@ impl Prover {
         };
         let (mut outcome, evidence) =
             verdict.unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None));
-        match &evidence {
-            Evidence::Refutation(theorem) => {
-                outcome.remarks.extend(hunt::vacuity(problem, theorem))
-            }
-            Evidence::None => {}
-            _ if self.suggests => outcome.suggestions = hunt::suggestions(problem),
-            _ => {}
+        if let Evidence::Refutation(theorem) = &evidence {
+            outcome.remarks.extend(hunt::vacuity(problem, theorem));
         }
         (outcome, evidence)
     }
@@ -129,19 +124,17 @@ impl Prover {
     }
 
     fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Evidence)> {
-        let hunt = hunt::Hunt::new(problem);
-        if hunt.test_programs()
-            && let Some(verdict) = hunt.refuted()
-        {
-            return Ok(verdict);
-        }
+        let hunt = hunt::Hunt::new(problem, self.suggests);
         let options = holm_smt::Options {
             poll: Some(&|steps| hunt.poll(steps)),
             inspect: Some(&|gave_up| hunt.inspect(gave_up)),
             steps: self.steps(),
             ..Default::default()
         };
-        let verdict = holm_solvers::refute(&problem.hypotheses, &options, &self.solvers)?;
+        let verdict = match holm_solvers::refute(&problem.hypotheses, &options, &self.solvers) {
+            Ok(verdict) => verdict,
+            Err(error) => return Ok(hunt.conclude(None, Outcome::unknown(error))),
+        };
         Ok(match verdict.outcome {
             holm_smt::Outcome::Refuted(theorem) => {
                 problem.check(&theorem)?;
@@ -153,7 +146,7 @@ impl Prover {
             holm_smt::Outcome::GaveUp(gave_up) => {
                 let reports = std::iter::once(explain(&gave_up)).chain(verdict.reports);
                 let unknown = Outcome::unknown(reports.collect::<Vec<_>>().join("; "));
-                hunt.conclude(gave_up, unknown)
+                hunt.conclude(Some(gave_up), unknown)
             }
         })
     }

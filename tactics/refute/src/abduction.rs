@@ -8,18 +8,18 @@ use std::cell::RefCell;
 use holm_formats::smtlib::{Problem, Semantics};
 use holm_goal::Goal;
 use holm_logic::prelude::*;
-use holm_smt::{GaveUp, Options, Outcome};
+use holm_smt::{GaveUp, Outcome, Reason};
 
 use crate::claims::{self, contradiction, flatten, has_quantifier};
 use crate::{ModelFinder, conjectures};
 
 /// The prover's steps for one question, and for all together.
-const ATTEMPT_STEPS: u64 = 200_000;
-const ALL_STEPS: u64 = 5_000_000;
+const ATTEMPT_STEPS: u64 = 60_000;
+const ALL_STEPS: u64 = 3_000_000;
 /// The prover's steps for comparing two conjectures.
 const COMPARISON_STEPS: u64 = 20_000;
 /// What setting up the prover counts as, for each formula.
-const SETUP_STEPS: u64 = 300;
+const SETUP_STEPS: u64 = 100;
 /// The conjectures up to this length are tried first, in the order of their relevance.
 const SHORT: usize = 4;
 /// How many sufficient hypotheses are compared, and how many are shown.
@@ -34,6 +34,7 @@ struct Abduction {
     known: Vec<Term>,
     /// Those of the hypotheses that have no quantifier.
     plain: Vec<Term>,
+    quantified: Set<Term>,
     /// That the conclusion fails.
     denial: Term,
     finder: RefCell<ModelFinder>,
@@ -75,6 +76,12 @@ fn search(
     let mut abduction = Abduction {
         known: [&background, hypotheses].concat(),
         plain: hypotheses.iter().filter(|claim| !has_quantifier(claim)).cloned().collect(),
+        quantified: background
+            .iter()
+            .chain(hypotheses)
+            .filter(|claim| has_quantifier(claim))
+            .cloned()
+            .collect(),
         denial: denial.clone(),
         finder: finder.into(),
         conjectures: conjectures.into(),
@@ -112,7 +119,7 @@ impl Abduction {
             self.rule_out(gave_up);
         };
         let all = [&self.known[..], std::slice::from_ref(&self.denial)].concat();
-        if let Outcome::Refuted(_) = claims::search(&all, ATTEMPT_STEPS, &note)? {
+        if let Outcome::Refuted(_) = claims::search(&all, 4 * ATTEMPT_STEPS, &note)? {
             return Ok(());
         }
         let (mut seen, mut conjectures) = (Set::default(), self.conjectures.take());
@@ -134,6 +141,7 @@ impl Abduction {
         conjectures.sort_by_cached_key(|own| conjectures::length(own).max(SHORT));
         conjectures.reverse();
         self.conjectures.replace(conjectures);
+        self.postpone(all)?;
         while found.len() < MOST_FOUND && self.spent < ALL_STEPS {
             let Some(conjecture) = self.conjectures.get_mut().pop() else { break };
             if self.is_possible(&conjecture)?
@@ -156,6 +164,21 @@ impl Abduction {
         }
     }
 
+    /// Puts off the conjectures that hold in a model of the plain ones of `claims`. That is only a
+    /// guide, for when the prover finds no model of them all.
+    fn postpone(&self, mut claims: Vec<Term>) -> Result<()> {
+        claims.retain(|claim| !self.quantified.contains(claim));
+        let reorder = |gave_up: &GaveUp| {
+            let mut finder = self.finder.borrow_mut();
+            if finder.suppose(gave_up) {
+                self.conjectures
+                    .borrow_mut()
+                    .sort_by_cached_key(|own| finder.truth(own) != Some(true));
+            }
+        };
+        Error::attempt(claims::search(&claims, ATTEMPT_STEPS, &reorder)).map(drop)
+    }
+
     /// Whether the plain hypotheses leave room for `conjecture`.
     fn is_possible(&mut self, conjecture: &Term) -> Result<bool> {
         self.spent += SETUP_STEPS * (1 + self.plain.len() as u64);
@@ -176,19 +199,8 @@ impl Abduction {
             }
             Some(Outcome::GaveUp(gave_up)) => {
                 self.spent += gave_up.steps;
-                if gave_up.reason == holm_smt::Reason::Budget {
-                    // With no model to learn from, that of the plain claims is the best guide.
-                    all.retain(|claim| !has_quantifier(claim));
-                    let inspect = |gave_up: &GaveUp| {
-                        self.rule_out(gave_up);
-                        true
-                    };
-                    let options = Options {
-                        steps: ATTEMPT_STEPS,
-                        inspect: Some(&inspect),
-                        ..Options::default()
-                    };
-                    Error::attempt(holm_smt::refute(&all, &options))?;
+                if gave_up.reason == Reason::Budget {
+                    self.postpone(all)?;
                 }
                 Ok(false)
             }

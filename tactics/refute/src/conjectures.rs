@@ -77,7 +77,11 @@ fn terms(claims: &[Term]) -> Vec<Term> {
             continue;
         }
         let is_value = !term.ty().is_bool() && term.ty().as_fun().is_none() && term.loose() == 0;
-        terms.extend((is_value && length(term) <= LARGEST_TERM).then(|| term.clone()));
+        if is_value && length(term) <= LARGEST_TERM {
+            let variables = term.free_vars();
+            let varies = variables.iter().any(|variable| variable.ty().as_fun().is_none());
+            terms.extend((varies || variables.is_empty()).then(|| term.clone()));
+        }
         match term.kind() {
             _ if number::as_numeral(term).is_some() => {}
             Kind::App(function, argument) => pending.extend([argument, function]),

@@ -28,6 +28,7 @@ pub struct ModelFinder {
     is_exact: bool,
     candidate: Option<Counterexample>,
     claims: Vec<Term>,
+    quantified: Set<Term>,
     has_witnesses: bool,
 }
 
@@ -147,6 +148,7 @@ impl ModelFinder {
             is_exact,
             candidate,
             claims: claims.to_vec(),
+            quantified: claims.iter().filter(|claim| has_quantifier(claim)).cloned().collect(),
             has_witnesses,
         })
     }
@@ -161,6 +163,9 @@ impl ModelFinder {
         let until = self.machine.steps.saturating_add(steps);
         while let Some(part) = self.open.last_mut() {
             let is_fixed = part.unknowns.is_empty() && part.types.is_empty();
+            if is_fixed && std::mem::replace(&mut part.progress.is_tried, true) {
+                break;
+            }
             let is_solved = match is_fixed {
                 true => holds(&mut self.machine, part)?,
                 false => {
@@ -169,7 +174,12 @@ impl ModelFinder {
                 }
             };
             if !is_solved {
-                break;
+                // Axioms that say nothing of the goal are often true whatever the values.
+                return if self.solved.is_empty() || is_fixed {
+                    Ok(false)
+                } else {
+                    self.settle_doubts()
+                };
             }
             self.solved.extend(self.open.pop());
         }
@@ -213,8 +223,9 @@ impl ModelFinder {
             return Ok(false);
         }
         let plain = self.open.iter().chain(&self.solved).flat_map(|part| &part.claims);
-        let plain =
-            all_of(&plain.filter(|claim| !has_quantifier(claim)).cloned().collect::<Vec<_>>())?;
+        let plain = all_of(
+            &plain.filter(|claim| !self.quantified.contains(claim)).cloned().collect::<Vec<_>>(),
+        )?;
         let mut shown = plain.free_vars();
         shown.retain(|unknown| self.unknowns.contains(unknown));
         self.candidate = Some(self.describe(&shown, false)).filter(|own| !own.values.is_empty());
@@ -237,7 +248,7 @@ impl ModelFinder {
         let types: Vec<Type> = self.open.iter().flat_map(|part| part.types.clone()).collect();
         reading::read(&mut self.machine, gave_up, &unknowns, &types);
         let mut claims = self.open.iter().flat_map(|part| &part.claims);
-        !claims.any(|claim| self.machine.value(claim).is(false) && !has_quantifier(claim))
+        !claims.any(|claim| !self.quantified.contains(claim) && self.machine.value(claim).is(false))
     }
 
     /// The truth value of a formula for the present values.
@@ -265,7 +276,7 @@ impl ModelFinder {
         if !self.open.is_empty() {
             return self.candidate.clone();
         }
-        self.solved.iter_mut().for_each(|part| Tester::new(&mut self.machine, part).shrink());
+        self.solved.iter_mut().for_each(|part| Tester::new(&mut self.machine, part).simplify());
         let mut found = self.describe(&self.unknowns.clone(), self.is_exact);
         for part in &self.solved {
             for ty in &part.types {
@@ -292,11 +303,15 @@ impl ModelFinder {
 
 /// Whether each claim is true for the machine's values: by evaluation, or else by a theorem.
 fn holds(machine: &mut Machine, part: &Part) -> Result<bool> {
-    if let Value::Bool(truth) = machine.run(&part.node, CHECKING_FUEL) {
+    let quantified = part.claims.iter().filter(|claim| has_quantifier(claim)).count();
+    // A theory's many axioms can hardly be checked, and the attempt must not delay a proof.
+    let fuel = CHECKING_FUEL / (1 + quantified as u64 * 2);
+    if let Value::Bool(truth) = machine.run(&part.node, fuel) {
         return Ok(truth);
     }
     for claim in &part.claims {
-        if machine.value(claim).is(true) {
+        let node = machine.compile(claim);
+        if machine.run(&node, fuel).is(true) {
             continue;
         }
         let mut values = Vec::new();

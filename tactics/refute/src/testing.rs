@@ -11,7 +11,8 @@ use crate::evaluate::{Hole, Machine, Node, Sort, Value};
 use crate::generate::Chance;
 
 /// The steps that one test may take.
-const TEST_FUEL: u64 = 200_000;
+const LEAST_FUEL: u64 = 5_000;
+const MOST_FUEL: u64 = 500_000;
 /// The steps of each method in the first round. They grow by a quarter in each round after.
 const FIRST_ROUND: u64 = 2_000;
 const SHRINKING_STEPS: u64 = 300_000;
@@ -35,6 +36,10 @@ pub struct Progress {
     /// The inputs that cost less than this have all been tried.
     allowance: usize,
     pub chance: Chance,
+    /// The most steps that a test with a known outcome has taken.
+    longest: u64,
+    /// Whether claims that have no unknown have been evaluated.
+    pub is_tried: bool,
     /// Inputs on which the claims could not be evaluated.
     pub doubtful: Vec<(usize, Vec<Value>)>,
 }
@@ -63,22 +68,32 @@ fn filled(value: &Value, hole: Hole, filling: &Value) -> Option<Value> {
     ))
 }
 
+fn share(round: usize) -> u64 {
+    (0..round.min(99) / 3).fold(FIRST_ROUND, |share, _| share + share / 4)
+}
+
 impl<'a> Tester<'a> {
     pub fn new(machine: &'a mut Machine, part: &'a mut Part) -> Self {
         Tester { machine, part, holes: Vec::new(), radius: None, until: 0 }
     }
 
     fn outcome(&mut self) -> Value {
+        // Inputs on which a function runs away must not take all the steps from the others.
+        let (before, progress) = (self.machine.steps, &mut self.part.progress);
+        let fuel = (4 * progress.longest).max(share(progress.round) / 16).max(LEAST_FUEL);
+        let outcome = self.machine.run(&self.part.node, fuel.min(MOST_FUEL));
+        if let Value::Bool(_) = outcome {
+            progress.longest = progress.longest.max(self.machine.steps - before).min(MOST_FUEL);
+        }
         self.machine.steps += 10;
-        self.machine.run(&self.part.node, TEST_FUEL)
+        outcome
     }
 
     /// Tests until the machine has taken `until` steps. If it succeeds, the machine has the values.
     pub fn test(&mut self, until: u64) -> Result<bool> {
         while self.machine.steps < until {
             let round = self.part.progress.round;
-            let share = (0..round.min(60) / 3).fold(FIRST_ROUND, |share, _| share + share / 4);
-            self.until = self.machine.steps + share;
+            self.until = until.min(self.machine.steps + share(round));
             self.part.progress.round += 1;
             let is_found = match round % 3 {
                 0 => self.exhaust()?,
@@ -138,11 +153,11 @@ impl<'a> Tester<'a> {
         let end = self.until;
         while self.machine.steps < end {
             let chance = &mut self.part.progress.chance;
-            let allowance = [5, 8, 11, 15, 25, 300][chance.below(6)];
+            let allowance = [6, 9, 12, 20, 300, 300][chance.below(6)];
             let (size, share) =
                 (2 + chance.below(3), (end - self.machine.steps) >> chance.below(4));
             (self.radius, self.until) =
-                (Some(2 + chance.below(3)), self.machine.steps + share.max(FIRST_ROUND));
+                (Some(2 + chance.below(6)), self.machine.steps + share.max(FIRST_ROUND));
             self.start(size);
             if self.narrow(allowance)? {
                 return Ok(true);
@@ -218,8 +233,31 @@ impl<'a> Tester<'a> {
         outcome.is(true)
     }
 
-    /// Makes the machine's values simpler, for as long as the claims stay true.
-    pub fn shrink(&mut self) {
+    /// Replaces the machine's values, which make the claims true, by simpler ones that do.
+    pub fn simplify(&mut self) {
+        self.part.progress.longest = MOST_FUEL;
+        if self.part.progress.round == 0 {
+            // The prover's numbers may be large, and so tied together that none can shrink alone.
+            let values: Vec<_> =
+                self.part.unknowns.iter().map(|own| self.machine.get(own)).collect();
+            let sizes: Vec<_> = self.part.types.iter().map(|ty| self.machine.size(ty)).collect();
+            if !self.test(self.machine.steps + SHRINKING_STEPS / 4).unwrap_or(false) {
+                self.part
+                    .unknowns
+                    .iter()
+                    .zip(values)
+                    .for_each(|(own, value)| self.machine.set(own, value));
+                self.part
+                    .types
+                    .iter()
+                    .zip(sizes)
+                    .for_each(|(ty, size)| self.machine.set_size(ty, size));
+            }
+        }
+        self.shrink();
+    }
+
+    fn shrink(&mut self) {
         let (until, mut has_changed) = (self.machine.steps + SHRINKING_STEPS, true);
         while std::mem::take(&mut has_changed) {
             for unknown in self.part.unknowns.clone() {
