@@ -248,6 +248,7 @@ fn of_datatypes(all: &[Datatype]) -> Result<Vec<Principle>> {
 impl Signature {
     /// Carries out `assert-inductive`, or else `assert-coinductive`.
     pub fn fixed_point(&mut self, source: &Sexp, is_least: bool) -> crate::Result<()> {
+        self.has_fixed_points = true;
         let (parameters, body) = par(source);
         let (formula, parameters) = self.with_parameters(parameters, |terms| {
             Ok((terms.formula(body)?, terms.parameters.clone()))

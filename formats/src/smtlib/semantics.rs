@@ -99,8 +99,11 @@ impl Signature {
             None => assertions.iter().for_each(|assertion| uses.add(assertion, self)),
         }
         let limit = uses.variables.len() + uses.sorts.len() + MAX_GROWTH;
-        let axioms = self.axioms.clone();
-        if !polymorphic.is_empty() {
+        let mut axioms = self.axioms.clone();
+        if self.has_fixed_points {
+            axioms.clear();
+            semantics.caveat = Some("a predicate is inductive");
+        } else if !polymorphic.is_empty() {
             semantics.caveat = Some("an assertion holds at every sort");
         } else if !is_conjecture && !axioms.iter().all(|a| a.defines.iter().all(is_lambda)) {
             semantics.caveat = Some("a recursive definition may have no solution");

@@ -40,6 +40,8 @@ pub struct Signature {
     pub axioms: Vec<Axiom>,
     /// The rules of each group of inductive predicates, with the first of the group.
     pub inductive: Vec<Axiom>,
+    /// Whether a predicate has ever been said to be a least or a greatest fixed point.
+    pub has_fixed_points: bool,
     /// Where each formula was asserted.
     pub places: FxHashMap<Term, crate::Place>,
     /// z3's labels, by a formula and the truth value at which it shows its label.

@@ -68,6 +68,9 @@ impl Findings {
             note.starts_with("it could not rule out") || note.starts_with("it fails for")
         };
         error.notes.retain(|note| self.counterexample.is_none() || !is_guess(note));
+        let repeats =
+            |note: &String| self.notes.contains(&note.replacen("this goal", "the theorem", 1));
+        error.notes.retain(|note| !repeats(note));
         error.notes.extend(self.notes.iter().cloned());
     }
 }

@@ -39,7 +39,7 @@ fn verdicts_keep_the_order_of_the_input() {
     let folder = folder_of(&[&many, VALID, "(", INVALID]);
     let run = run(holm("prove --json --solvers none --jobs 4").arg(folder.path()), "");
     let expected =
-        [&["proved", "unknown"].repeat(20)[..], &["proved", "error", "unknown"]].concat();
+        [&["proved", "refuted"].repeat(20)[..], &["proved", "error", "refuted"]].concat();
     assert_eq!(run.field("status"), expected);
     assert_eq!(run.field("goal")[39], "goal 40");
 }

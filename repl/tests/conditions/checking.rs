@@ -57,7 +57,7 @@ fn one_bad_declaration_hides_none_after_it() {
         theorem d : 1 = 1 by rfl  theorem e : 2 = 1 by exact b.symm";
     let run = Project::new(&[]).check(text, "");
     assert_eq!(run.field("goal"), ["a", "b", "c", "d", "e"]);
-    assert_eq!(run.field("status"), ["error", "unknown", "error", "proved", "unknown"]);
+    assert_eq!(run.field("status"), ["error", "refuted", "error", "proved", "unknown"]);
     assert_eq!(run.code, Some(2));
 }
 
@@ -81,7 +81,7 @@ fn the_cache_never_changes_a_verdict() {
     let edits = [
         (DEVELOPMENT, "theorem double_eq", "theorem renamed", ["proved", "unknown"]),
         (DEVELOPMENT, "unfold double; arith", "sorry", ["unknown", "unknown"]),
-        (DEVELOPMENT, "n + n", "n + n + 1", ["unknown", "unknown"]),
+        (DEVELOPMENT, "n + n", "n + n + 1", ["refuted", "unknown"]),
         (by_simp, "@[simp]", "", ["proved", "unknown"]),
     ];
     for (text, old, new, verdicts) in edits {
@@ -153,5 +153,5 @@ fn watching_checks_again_when_an_import_changes() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(first.unwrap().unwrap().contains("\"proved\""));
-    assert!(second.unwrap().unwrap().contains("\"unknown\""));
+    assert!(second.unwrap().unwrap().contains("\"refuted\""));
 }

@@ -231,7 +231,10 @@ fn compare(formulas: &[String]) -> Vec<(String, [String; 2])> {
     assert_eq!(ours.lines().len(), formulas.len());
     let judge = |(index, (status, line)): (usize, (String, &str))| {
         let theirs = answers.each_ref().map(|answers| answers[index].clone());
-        let contradicted = status == "proved" && theirs.iter().any(|answer| answer == "sat");
+        let contradicts = |answer: &String| {
+            matches!((&*status, &**answer), ("proved", "sat") | ("refuted", "unsat"))
+        };
+        let contradicted = theirs.iter().any(contradicts);
         assert!(status != "error" && !contradicted, "{}\n{theirs:?} {line}", formulas[index]);
         (status, theirs)
     };
@@ -267,7 +270,7 @@ fn every_operator_has_the_solvers_value() {
 }
 
 #[test]
-fn nothing_is_proved_that_a_solver_refutes() {
+fn no_verdict_contradicts_a_solver() {
     let mut generator = Generator::new(true);
     let problems =
         (0..300 * setting("HOLM_ROUNDS")).map(|_| generator.fill("(and $B (not $B))", 3));
@@ -275,6 +278,9 @@ fn nothing_is_proved_that_a_solver_refutes() {
     let proved = verdicts.iter().filter(|(status, _)| status == "proved").count();
     let unsatisfiable = verdicts.iter().filter(|(_, answers)| answers[0] == "unsat").count();
     assert!(proved > 50 && proved * 10 >= unsatisfiable * 9, "{proved} of {unsatisfiable}");
+    let refuted = verdicts.iter().filter(|(status, _)| status == "refuted").count();
+    let satisfiable = verdicts.iter().filter(|(_, answers)| answers[0] == "sat").count();
+    assert!(refuted > 50 && refuted * 2 >= satisfiable, "{refuted} of {satisfiable}");
 }
 
 #[test]

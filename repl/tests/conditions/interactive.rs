@@ -115,7 +115,9 @@ fn the_driver_keeps_what_a_task_means() {
     let program = include_str!("programs/meaning.mlw");
     let project = Project::new("--save-failed proofs");
     let open = program.matches("goal open").count();
-    assert_eq!((project.why3(program).1, project.saved().len()), (open, open));
+    assert_eq!(project.why3(program).1, open);
+    // The goals that are refuted are not saved.
+    assert!((1..=open).contains(&project.saved().len()));
     for path in project.saved() {
         let (name, text) = (path.file_name().unwrap().to_string_lossy().into_owned(), read(&path));
         assert!(name.starts_with("open"), "{name}");

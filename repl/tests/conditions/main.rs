@@ -12,6 +12,7 @@ mod interactive;
 mod library;
 mod meaning;
 mod protocol;
+mod refuting;
 mod solvers;
 mod tptp;
 mod verifiers;

@@ -11,13 +11,13 @@ fn expect(status: &str, scripts: &[&str]) {
     let run = prove(&all.replace("LIST", LIST).replace("GENERIC", GENERIC), "--steps 300000");
     assert_eq!(run.lines().len(), scripts.len(), "{}{}", run.stdout, run.stderr);
     for ((script, found), line) in scripts.iter().zip(run.field("status")).zip(run.lines()) {
-        assert_eq!(found, status, "{script}\n{line}");
+        assert!(status.split(" or ").any(|allowed| allowed == found), "{script}\n{line}");
     }
 }
 
 #[test]
 fn satisfiable_scripts_are_not_proved() {
-    expect("unknown", &[
+    expect("refuted or unknown", &[
         // Division by zero is some function of the dividend, and another for each operator.
         "(assert (= (div 1 0) 7)) (assert (= (div 2 0) 8)) (assert (= (mod 1 0) (- 9)))",
         "(declare-const y Int) (assert (= y 0)) (assert (= (div 1 y) 7)) (assert (= (mod 1 y) 3))",
@@ -162,7 +162,7 @@ fn a_fault_that_no_goal_depends_on_is_still_reported() {
 fn assumptions_and_conjectures_hold_for_one_query() {
     let script =
         "(declare-const p Bool) (assert p) (check-sat-assuming ((not p))) (prove p) (check-sat)";
-    assert_eq!(prove(script, "").field("status"), ["proved", "proved", "unknown"]);
+    assert_eq!(prove(script, "").field("status"), ["proved", "proved", "refuted"]);
 }
 
 #[test]
@@ -194,5 +194,5 @@ fn many_terms_are_distinct() {
          (assert (= (c 7) (c 1500))) (check-sat)",
         names(&order)
     );
-    assert_eq!(prove(&script, "--steps 1000000").field("status"), ["unknown", "proved"]);
+    assert_eq!(prove(&script, "--steps 1000000").field("status"), ["refuted", "proved"]);
 }

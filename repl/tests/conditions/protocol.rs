@@ -23,7 +23,7 @@ fn each_command_is_answered_before_the_next_is_sent() {
         ("(assert false)", "success"),
         ("(check-sat)", "unsat"),
         ("(pop 1)", "success"),
-        ("(check-sat)", "unknown"),
+        ("(check-sat)", "sat"),
         ("(echo \"<done>\")", "<done>"),
         ("(get-info :colour)", "unsupported"),
         ("(exit)", "success"),
@@ -41,7 +41,7 @@ fn the_core_names_what_the_proof_used() {
         (assert (! (or p (< x 0)) :named |a b|))
         (check-sat-assuming (q (not p))) (get-unsat-core) (get-unsat-assumptions)
         (check-sat) (get-unsat-core)");
-    assert_eq!(run.lines()[..4], ["unsat", "(low |a b| (not p))", "((not p))", "unknown"]);
+    assert_eq!(run.lines()[..4], ["unsat", "(low |a b| (not p))", "((not p))", "sat"]);
     assert!(run.lines()[4].starts_with("(error "));
 }
 

@@ -52,7 +52,7 @@ fn smt_and_arith_say_what_stopped_them() {
     let source = "theorem a (m : int) : 3 < m -> forall k, k = m + 1 -> 5 < k by arith
         theorem b (f : int -> int) (p : int -> bool) :
           (forall x, trigger (p x) (p x -> p (f x))) -> p 0 -> p 1 by smt (steps := 100000)";
-    let told = ["k = 5", "m = 4", "in 100000 steps", "instances of", "(steps := 400000)"];
+    let told = ["m = 4", "k = 5", "in 100000 steps", "instances of", "(steps := 400000)"];
     expect(Desk::new().check(source), 1, &told);
 }
 

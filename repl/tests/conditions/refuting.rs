@@ -1,0 +1,160 @@
+//! Counterexamples, missing assumptions and contradictory hypotheses.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::{holm, prove, run, write};
+
+const DEFINITIONS: &str = "
+    inductive ev : nat -> bool | base : ev 0 | step : forall n, ev n -> ev (n + 2)
+    datatype tree = Leaf | Node (left : tree) (key : int) (right : tree)
+    def mirror (t : tree) : tree :=
+      match t with | Leaf => Leaf | Node l k r => Node (mirror r) k (mirror l) end
+    def hidden : int := select k, 0 < k";
+
+/// The verdicts on theorems with these statements, and a proof that fails.
+fn verdicts<'a>(statements: impl Iterator<Item = &'a str>, proof: &str) -> Vec<Value> {
+    let theorem = |(number, text)| format!("\ntheorem t{number} {text} by {proof}");
+    let source = DEFINITIONS.to_string() + &statements.enumerate().map(theorem).collect::<String>();
+    let folder = tempfile::tempdir().unwrap();
+    let path = write(folder.path(), "a.holm", &source);
+    let run = run(holm("check --json --fresh --solvers none --timeout 60").arg(path), "");
+    run.lines().iter().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn false_theorems_get_small_counterexamples() {
+    let cases = [
+        (
+            "(xs ys : list int) : reverse (xs ++ ys) = reverse xs ++ reverse ys",
+            "xs = [0], ys = [1]",
+        ),
+        ("(xs ys : list 'a) : xs ++ ys = ys ++ xs", "xs = [a1], ys = [a2]"),
+        ("(x : 'a) : exists y, y != x", "has 1 element"),
+        ("(t : tree) : mirror t = t", "t = Node "),
+        ("(n : nat) : ev n -> n < 3", "n = 4"),
+        ("(r : 'a -> 'a -> bool) (x y : 'a) : star r x y -> star r y x", "x = a"),
+        ("(f g : nat -> nat) (n : nat) : f (g n) = g (f n)", "f = fun"),
+        ("(x : word 32) : x <= x + 1", "x = 4294967295"),
+        ("(x y : int) : x + y = 12345 -> x - y != 4321", "x = 8333, y = 4012"),
+        ("(x : real) : 3 * x != 1", "x = 1 / 3"),
+        ("(f : int -> int) : (forall x, 0 <= f x) -> f 1 = f 2", "f = fun"),
+        ("(a : array int) : exists i, 0 <= i /\\ i < a.length /\\ a.[i] = 0", "a = "),
+    ];
+    let found = verdicts(cases.iter().map(|case| case.0), "assumption");
+    assert_eq!(found.len(), cases.len());
+    for ((statement, values), verdict) in cases.iter().zip(found) {
+        assert_eq!(verdict["status"], "refuted", "{statement}: {verdict}");
+        assert!(verdict["counterexample"].as_str().unwrap().contains(values), "{verdict}");
+    }
+}
+
+#[test]
+fn true_and_unspecified_claims_are_never_refuted() {
+    let statements = [
+        ": exists (n : nat), n = 1000 * 1000 /\\ 0 < n",
+        ": exists (k : int), 100 < k * k",
+        "(k : int) : (forall (j : int), j * j < 500) -> k = 1",
+        "(n : nat) : (forall i j, i < j -> j < n + 2 -> i < n) -> n = 77",
+        "(k : int) : exists j, k - 1 < j /\\ j + 1 <= k + 1",
+        "(xs : list int) : exists ys, length ys = length xs + 9",
+        "(f : int -> int) : f != fun x => if x = 99 then f x + 1 else f x",
+        "(m : map bool int) : (m.set true 0).set false 0 = map.const 0",
+        "(n : nat) : ev (2 * n)",
+        "(r : 'a -> 'a -> bool) (x y z : 'a) : star r x y -> star r y z -> star r x z",
+        "(t : tree) : mirror (mirror t) = t",
+        "(xs : list int) : xs.[length xs] = 0",
+        ": Leaf.key = 0",
+        ": hidden = 2",
+    ];
+    let found = verdicts(statements.into_iter(), "assumption");
+    assert_eq!(found.len(), statements.len());
+    for (statement, verdict) in statements.iter().zip(found) {
+        assert_eq!(verdict["status"], "unknown", "{statement}: {verdict}");
+    }
+}
+
+#[test]
+fn the_missing_hypothesis_comes_first() {
+    let cases = [
+        ("(a b : nat) : a - b + b = a", "b <= a"),
+        ("(a b c : int) : a <= b -> a * c <= b * c", "0 <= c"),
+        ("(xs : list int) (n : nat) : length (take n xs) = n", "n <= length xs"),
+    ];
+    for (case, verdict) in cases.iter().zip(verdicts(cases.iter().map(|case| case.0), "auto")) {
+        assert_eq!(verdict["suggestions"][0], case.1, "{verdict}");
+    }
+    let script = "(declare-const i Int) (declare-const n Int) (declare-const next Int)
+        (assert (= next (+ i 1))) (assert (not (<= next n))) (check-sat)";
+    assert!(prove(script, "").stdout.contains(r#""suggestions":["(< i n)""#));
+}
+
+#[test]
+fn contradictory_hypotheses_are_pointed_out() {
+    let statements = [
+        "(a b : int) : a < b -> b < a -> a = 7",
+        "(a b : int) : a < b -> b < a -> false",
+        "(a b : int) : a < b -> a <= b",
+    ];
+    let found = verdicts(statements.into_iter(), "arith");
+    assert!(found.iter().all(|verdict| verdict["status"] == "proved"));
+    let is_warned = found.iter().map(|verdict| verdict.to_string().contains("contradictory"));
+    assert_eq!(is_warned.collect::<Vec<_>>(), [true, false, false]);
+    let script = "(declare-const x Int) (assert (< x x)) (assert (not (= x 7))) (check-sat)";
+    assert!(prove(script, "").stdout.contains("contradictory"));
+}
+
+#[test]
+fn a_false_theorem_is_noticed_when_it_is_stated() {
+    let input = "theorem t (a b : nat) : a - b + b = a\nrefute\nabduce\n";
+    let run = run(&mut holm("repl --solvers none"), input);
+    let printed = run.stdout + &run.stderr;
+    for part in ["the theorem is false for a = 0, b = 1", "the goal is false", "from `b <= a`"] {
+        assert!(printed.contains(part), "{printed}");
+    }
+}
+
+#[test]
+fn z3_accepts_the_model() {
+    let sorts = "(declare-datatype L (par (a) ((nil) (cons (hd a) (tl (L a))))))";
+    let symbols =
+        "(declare-fun f (Int Int) Real) (declare-const |x y| Int) (declare-const l (L Int))
+        (declare-const m (Array Int Bool)) (declare-const w (_ BitVec 5))";
+    let claims = "(assert (< (f |x y| 1) (f 1 |x y|) 0.0)) (assert (= (hd l) |x y| (- 3)))
+        (assert ((_ is cons) l)) (assert (xor (select m 0) (select m 1))) (assert (bvult #b11101 w))";
+    let questions = "(check-sat) (get-value (|x y| (+ (hd l) 1))) (get-model)";
+    let script = format!("{sorts} {symbols} {claims} {questions}");
+    let answer = run(&mut holm("smt --solvers none"), &script);
+    let ["sat", values, "(", definitions @ .., ")"] = &answer.lines()[..] else {
+        panic!("{}", answer.stdout)
+    };
+    assert_eq!(*values, "((|x y| (- 3)) ((+ (hd l) 1) (- 2)))");
+    let script = format!("{sorts} {} {claims} (check-sat)", definitions.concat());
+    assert_eq!(run(Command::new("z3").arg("-in"), &script).lines(), ["sat"], "{script}");
+}
+
+#[test]
+fn a_model_of_an_approximation_is_only_a_candidate() {
+    for script in [
+        r#"(assert (= (str.len "ab") 3))"#,
+        "(declare-const x Real) (assert (< 2.0 (sin x)))",
+        "(declare-const x Int) (assert (= (^ 2 x) 3.0))",
+        "(define-fun-rec f ((x Int)) Int (+ (f x) 1))",
+        "(assert (par (a) (forall ((x a) (y a)) (= x y))))",
+        "(declare-fun p (Int) Bool) (assert-inductive (p 0)) (assert (p 1))",
+        "(declare-fun f (Int) Int) (assert (forall ((x Int)) (and (<= 0 (f x)) (< (f (+ x 1)) (f x)))))",
+    ] {
+        let run = prove(&format!("{script} (check-sat)"), "--steps 100000");
+        assert!(matches!(&*run.field("status")[0], "unknown" | "proved"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_false_conjecture_about_programs_is_refuted() {
+    let script = "(declare-datatype L (par (a) ((nil) (cons (hd a) (tl (L a))))))
+        (define-fun-rec app (par (a) (((x (L a)) (y (L a))) (L a)))
+          (match x ((nil y) ((cons z zs) (cons z (app zs y))))))
+        (prove (par (a) (forall ((x (L a)) (y (L a))) (= (app x y) (app y x)))))";
+    assert_eq!(prove(script, "").field("status"), ["refuted"]);
+}
