@@ -44,9 +44,11 @@ def output(command: list[str], script: list[str]) -> str:
 class Trials:
     holm: str
     seconds: int
+    steps: int | None
 
     def ours(self, subcommand: str, script: list[str]) -> str:
         limits = ["--solvers", "none", "--timeout", str(self.seconds)]
+        limits += [] if self.steps is None else ["--steps", str(self.steps)]
         return output([self.holm, *subcommand.split(), *limits, "/dev/stdin"], script)
 
     def is_contradictory(self, script: list[str]) -> bool:
@@ -91,9 +93,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="a folder of SMT-LIB problems")
     parser.add_argument("--holm", default="holm", help="the program to measure")
     parser.add_argument("--timeout", type=int, default=2, help="seconds for each goal")
+    parser.add_argument("--steps", type=int, help="the budget for each proof, besides the time")
     parser.add_argument("--trials", type=int, help="stop after this many")
     arguments = parser.parse_args()
-    trials = Trials(arguments.holm, arguments.timeout)
+    trials = Trials(arguments.holm, arguments.timeout, arguments.steps)
     results: list[bool] = []
     for problem in sorted(arguments.folder.rglob("*.smt2"), key=lambda path: digest(path.name)):
         if len(results) == arguments.trials:

@@ -264,7 +264,7 @@ fn every_operator_has_the_solvers_value() {
     for (claim, (status, answers)) in claims.iter().zip(compare(&claims)) {
         let is_false = claim.starts_with("(distinct");
         assert_eq!(answers, [if is_false { "unsat" } else { "sat" }; 2], "{claim}");
-        missed.extend((is_false && status != "proved").then_some(claim));
+        missed.extend((status != if is_false { "proved" } else { "refuted" }).then_some(claim));
     }
     assert!(missed.is_empty(), "{missed:#?}");
 }
