@@ -1,6 +1,6 @@
 //! What to try after a step has failed.
 
-use holm_data::SplitKind;
+use holm_data::{Datatype, SplitKind};
 use holm_goal::Goal;
 use holm_logic::Space;
 use holm_logic::prelude::*;
@@ -54,6 +54,10 @@ pub fn next_move(env: &Env, goal: &Goal, written: &ast::Call) -> Option<Error> {
         }
         "simp" | "smt" | "arith" if written.at.is_none() => {
             let name = folded_definition(env, goal, written)?;
+            if is_stuck(env, goal, &name) {
+                let advice = error!("`{name}` is recursive: try `induction`, or `auto`");
+                return goal.case.is_none().then_some(advice);
+            }
             Some(match tactic {
                 "arith" => error!("`arith` does not look inside `{name}`: try `simp [{name}]`"),
                 _ => error!("`{name}` is unfolded only if it is named: try `{tactic} [{name}]`"),
@@ -61,6 +65,18 @@ pub fn next_move(env: &Env, goal: &Goal, written: &ast::Call) -> Option<Error> {
         }
         _ => None,
     }
+}
+
+/// Whether `name` is recursive, and the target never applies it to a constructor or a numeral.
+fn is_stuck(env: &Env, goal: &Goal, name: &Name) -> bool {
+    let is_value = |argument: &Term| {
+        holm_logic::number::as_numeral(argument).is_some()
+            || Datatype::of(env, argument.ty()).is_some_and(|ty| ty.view(argument).is_some())
+    };
+    let is_call = |part: &&Term| part.head().as_const().is_some_and(|head| head.name() == name);
+    let mut arguments = goal.target.subterms().filter(is_call).flat_map(|call| call.spine().1);
+    env.get(Space::Constant, name).is_some_and(|entry| env.tag_of(entry, "recursive").is_some())
+        && !arguments.any(is_value)
 }
 
 /// A function of the user's that the target uses, and that the call does not name.

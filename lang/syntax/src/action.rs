@@ -113,6 +113,12 @@ pub fn type_chain(mut types: Vec<Type>, mut operators: Vec<Name>) -> Built<Type>
     let loosest = ["->", "+", "*"].iter().find_map(|s| operators.iter().position(|o| o.text == *s));
     let Some(at) = loosest else {
         return match operators.first() {
+            Some(other) if ["=", "!=", "<", "<=", ">", ">="].contains(&other.text.as_str()) => {
+                reject(
+                    other.span,
+                    "a claim is no type: write a premise after the colon, as `p -> ...`",
+                )
+            }
             Some(other) => reject(other.span, "types are joined by `->`, `*` or `+`"),
             None => Ok(types.remove(0)),
         };

@@ -105,6 +105,9 @@ fn wanted(expected: &[&str]) -> String {
 /// Advice for the mistakes that habits from other languages lead to. `head` begins the declaration.
 fn hint(head: &str, found: Token, expected: &[&str]) -> Option<&'static str> {
     let has = |token| expected.contains(&token);
+    if matches!(found, Token::Field(_)) && !has("name") {
+        return Some("before a `.`, a record or a set takes parentheses");
+    }
     let (Fixed(word) | Operator(word) | Name(word)) = found else { return None };
     let is_theorem = matches!(head, "theorem" | "lemma");
     let is_program = head == "program";
@@ -117,6 +120,11 @@ fn hint(head: &str, found: Token, expected: &[&str]) -> Option<&'static str> {
         "requires" | "returns" | "invariant" if is_program && has("{") => {
             "the order is `returns`, `requires`, `ensures`, and in a loop `invariant`, `decreasing`"
         }
+        "|" if is_theorem && has("{|") && !has("forall") => {
+            "after `induction x;` or `cases x;`, each case is written `case name x ih { ... }`"
+        }
+        "exists" if has("have") => "a witness is given by `use t`",
+        "=" if head == "inductive" && has(":") => "a type is declared with `datatype`",
         "have" | "obtain" | "suffices" | "calc" | "all_goals" if has(";") => {
             "end the step before it with `;`"
         }

@@ -70,6 +70,19 @@ fn the_tutorials_failures_print_what_it_quotes() {
 }
 
 #[test]
+fn habits_from_other_provers_are_answered() {
+    for (source, advice) in [
+        ("theorem t (n : nat) : n = n by induction n with | zero => rfl", "`case name"),
+        ("theorem t : exists n, n = 1 by exists 1", "`use t`"),
+        ("theorem t (n : nat) (h : 0 < n) : n != 0 by arith", "a claim is no type"),
+        ("theorem t : { x := 1 }.x = 1 by simp", "takes parentheses"),
+        ("inductive tree = Leaf", "`datatype`"),
+    ] {
+        expect(Desk::new().check(source), 2, &[advice]);
+    }
+}
+
+#[test]
 fn failures_say_what_to_try() {
     let definition = "def f (n : nat) : nat := match [n] with | [] => 0 | _ => 1 end\n";
     for (proof, advice) in [
@@ -81,4 +94,7 @@ fn failures_say_what_to_try() {
         let source = format!("{definition}theorem t (n : nat) : 0 < n -> f n = 1 by {proof}");
         expect(Desk::new().check(&source), 1, &[advice]);
     }
+    let recursive = "def g (n : nat) : nat := if n = 0 then 0 else g (n - 1) + 2
+        theorem t (n : nat) : g n = 2 * n by arith";
+    expect(Desk::new().check(recursive), 1, &["`g` is recursive: try `induction`"]);
 }
