@@ -117,7 +117,7 @@ fn the_driver_keeps_what_a_task_means() {
     let open = program.matches("goal open").count();
     assert_eq!(project.why3(program).1, open);
     // The goals that are refuted are not saved.
-    assert!((1..=open).contains(&project.saved().len()));
+    assert!(project.saved().iter().any(|path| read(path).contains("endless_inversion")));
     for path in project.saved() {
         let (name, text) = (path.file_name().unwrap().to_string_lossy().into_owned(), read(&path));
         assert!(name.starts_with("open"), "{name}");
@@ -138,6 +138,13 @@ fn a_predicate_has_a_rule_only_if_it_is_defined_alike_at_every_sort() {
         let found = ["theorem", "p_induct", "p_inversion"].map(|part| text.contains(part));
         assert_eq!(found, [true, has_rule, has_rule], "{text}");
     }
+}
+
+#[test]
+fn a_fixed_point_that_is_not_the_least_is_no_counterexample() {
+    let script = "(declare-fun p (Int) Bool) (assert-inductive (=> (p 0) (p 0)))
+        (assert (p 0)) (check-sat)";
+    assert_eq!(crate::prove(script, "").field("status"), ["unknown"]);
 }
 
 #[test]
