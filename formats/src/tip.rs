@@ -15,6 +15,9 @@ use rustc_hash::FxHashSet;
 use crate::sexp::{Kind, Reader, Sexp};
 use crate::smtlib::Script;
 
+/// How a name starts if its symbol does not start with a letter.
+const OPERATOR: &str = "op__";
+
 /// The file for the goal of this number, counting from 1. Its last declaration is the theorem.
 pub fn translate(text: &[u8], goal: usize) -> Option<String> {
     let (mut reader, mut file, mut goals) = (Reader::new(text), File::default(), 0);
@@ -39,7 +42,7 @@ fn name(symbol: &Sexp) -> Option<String> {
     let spell = |c: char| {
         if c.is_ascii_alphanumeric() { c.to_string() } else { format!("_{:x}_", u32::from(c)) }
     };
-    let start = if text.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "op__" };
+    let start = if text.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { OPERATOR };
     Some(format!("{start}{}'", text.chars().map(spell).collect::<String>()))
 }
 
@@ -64,6 +67,7 @@ struct File {
     /// Every symbol that was declared or bound, and so may hide an operator.
     symbols: FxHashSet<String>,
     functions: FxHashSet<String>,
+    constructors: FxHashSet<String>,
 }
 
 impl File {
@@ -94,8 +98,13 @@ impl File {
                     .map(|(sort, body)| self.datatype(sort.list()?.first()?, body));
                 format!("datatype {}", each.collect::<Option<Vec<_>>>()?.join("\nand "))
             }
-            ("define-fun" | "define-fun-rec", [head @ .., body]) => {
-                format!("def {} := {}", self.head(head)?, self.term(body)?)
+            (keyword @ ("define-fun" | "define-fun-rec"), [head @ .., body]) => {
+                let (own, head, body) = (name(head.first()?)?, self.head(head)?, self.term(body)?);
+                // In its own body the name is still the built-in operator, but a `def` would recurse.
+                if keyword == "define-fun" && own.starts_with(OPERATOR) && body.contains(&own) {
+                    return None;
+                }
+                format!("def {head} := {body}")
             }
             ("define-funs-rec", [heads, bodies]) => {
                 let head =
@@ -128,6 +137,11 @@ impl File {
         Some(name)
     }
 
+    /// Binds a variable in a pattern, where holm would take a constructor's name for that constructor.
+    fn bind_in_pattern(&mut self, symbol: &Sexp) -> Option<String> {
+        self.bind(symbol).filter(|name| !self.constructors.contains(name))
+    }
+
     /// Binds the name of a function or a constructor. Overloading has no translation.
     fn bind_new(&mut self, symbol: &Sexp) -> Option<String> {
         let name = self.bind(symbol)?;
@@ -145,7 +159,7 @@ impl File {
 
     fn datatype(&mut self, sort: &Sexp, body: &Sexp) -> Option<String> {
         let constructors = self.polymorphic(body)?.list()?;
-        let mut text = name(sort)?;
+        let mut text = name(sort).filter(|_| sort.symbol().is_some_and(|own| &**own != "Int"))?;
         if let Some(("par", [parameters, _])) = body.form() {
             text +=
                 &format!(" {}", joined(parameters.list()?, " ", |parameter| self.sort(parameter))?);
@@ -154,6 +168,7 @@ impl File {
         for constructor in constructors {
             let (symbol, fields) = constructor.list()?.split_first()?;
             text += &format!(" | {}", self.bind_new(symbol)?);
+            self.constructors.insert(name(symbol)?);
             for field in fields {
                 let [selector, sort] = field.list()? else { return None };
                 if constructors.len() == 1 {
@@ -262,15 +277,21 @@ impl File {
     /// The bindings are parallel, so they go through a tuple.
     fn let_in(&mut self, bindings: &[Sexp], body: &Sexp) -> Option<String> {
         let values = joined(bindings, ", ", |binding| self.term(binding.list()?.get(1)?))?;
-        let names = joined(bindings, ", ", |binding| self.bind(binding.list()?.first()?))?;
+        let names =
+            joined(bindings, ", ", |binding| self.bind_in_pattern(binding.list()?.first()?))?;
         Some(format!("let ({names}) := ({values}) in {}", self.term(body)?))
     }
 
     fn arm(&mut self, arm: &Sexp) -> Option<String> {
         let [pattern, body] = arm.list()? else { return None };
-        let part =
-            |part: &Sexp| if part.word() == Some("_") { Some("_".into()) } else { self.bind(part) };
-        let pattern = joined(pattern.list().unwrap_or(std::slice::from_ref(pattern)), " ", part)?;
+        let (head, fields) =
+            pattern.list().and_then(<[Sexp]>::split_first).unwrap_or((pattern, &[]));
+        let mut pattern = if head.word() == Some("_") { "_".into() } else { self.bind(head)? };
+        for field in fields {
+            let is_wildcard = field.word() == Some("_");
+            pattern += " ";
+            pattern += &if is_wildcard { "_".into() } else { self.bind_in_pattern(field)? };
+        }
         Some(format!("| {pattern} => {}", self.term(body)?))
     }
 }

@@ -1,10 +1,14 @@
 //! Diagnostics for people, with the source that they speak of.
 
 use std::io::IsTerminal;
+use std::ops::Range;
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind, Source};
 use holm_lang::diagnostic::Diagnostic;
 use holm_lang::document::SourceFile;
+
+/// The most bytes in a line of source that is shown.
+const LONGEST_LINE: usize = 1_000;
 
 /// Whether standard output takes colour.
 pub fn has_colour() -> bool {
@@ -17,6 +21,9 @@ pub fn error(file: &SourceFile, diagnostic: &Diagnostic) -> String {
     let name = file.path().display().to_string();
     let end = diagnostic.span.end.min(file.text().len());
     let place = (name.as_str(), diagnostic.span.start.min(end)..end);
+    if touches_long_line(file.text(), place.1.clone()) {
+        return format!("Error: {name}:{}: {}", file.line_at(place.1.start), plain(diagnostic));
+    }
     let config = Config::new().with_index_type(IndexType::Byte).with_color(has_colour());
     let mut report = Report::build(ReportKind::Error, place.clone())
         .with_config(config)
@@ -30,6 +37,13 @@ pub fn error(file: &SourceFile, diagnostic: &Diagnostic) -> String {
         Ok(()) => String::from_utf8_lossy(&bytes).into_owned(),
         Err(_) => plain(diagnostic),
     }
+}
+
+fn touches_long_line(text: &str, span: Range<usize>) -> bool {
+    let (bytes, is_break) = (text.as_bytes(), |byte: &u8| matches!(byte, b'\n' | b'\r'));
+    let start = bytes[..span.start].iter().rposition(is_break).unwrap_or(0);
+    let end = bytes[span.end..].iter().position(is_break).map_or(bytes.len(), |at| span.end + at);
+    bytes[start..end].split(is_break).any(|line| line.len() > LONGEST_LINE)
 }
 
 /// The words of a diagnostic alone.

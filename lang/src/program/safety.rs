@@ -102,12 +102,20 @@ impl Ranges {
         let widest = |parts: &[&Term]| {
             parts.iter().filter_map(|part| self.of(part)).max_by_key(|range| range.high)
         };
+        if let Some([value, body]) = LET.matches(term) {
+            return self.of(&body.beta_apply(value).ok()?);
+        }
         let (head, arguments) = term.spine();
         let Some(constant) = head.as_const() else { return self.0.get(term).copied() };
         if [&GET, &SET, &SWAP].iter().any(|own| own.is(constant)) {
             return self.of(arguments.first()?);
         } else if let Some((_, yes, no)) = term.as_ite() {
             return widest(&[yes, no]);
+        } else if constant.name().ends_with(".case") {
+            let taken: Vec<Term> = self.0.keys().cloned().collect();
+            let body = |arm: &&Term| Some(arm.strip_abs(&taken).ok()?.1);
+            let bodies: Vec<Term> = arguments.iter().skip(1).filter_map(body).collect();
+            return widest(&Vec::from_iter(&bodies)).filter(|_| is_int(term));
         }
         let is_operation = matches!(number::operator(constant), Some((Number::Int, _)))
             || DIVISIONS.iter().any(|division| division.is(constant));
@@ -196,6 +204,7 @@ impl Ranges {
         }
         if let Some(range) = self.of(term).filter(|_| !GET.is(constant) && is_int(term))
             && term.as_ite().is_none()
+            && !constant.name().ends_with(".case")
         {
             checks.push((Duty::Overflow(range.name), range.holds(term)?));
         }

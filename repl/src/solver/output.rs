@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::batch::watch::TIMED_OUT;
-use crate::batch::{Entry, Options, Outcome, Status};
+use crate::batch::{BAD_INPUT, Entry, Options, Outcome, Status};
 
 #[derive(Clone)]
 pub struct Output {
@@ -29,9 +29,9 @@ fn defuse(text: &str) -> String {
 }
 
 fn print(line: &str) {
-    if writeln!(io::stdout(), "{line}").is_err() {
-        // Whoever asked has gone.
-        std::process::exit(1);
+    if let Err(cause) = writeln!(io::stdout(), "{line}") {
+        let _ = writeln!(io::stderr(), "error: cannot write the answer: {cause}");
+        std::process::exit(BAD_INPUT.into());
     }
 }
 

@@ -7,6 +7,7 @@ mod batches;
 mod certificates;
 mod checking;
 mod clients;
+mod corners;
 mod differential;
 mod interactive;
 mod library;
