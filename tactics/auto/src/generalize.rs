@@ -1,6 +1,7 @@
 //! From a goal that is stuck to lemmas that would close it: as general as the tests allow.
 
 use holm_goal::{Goal, Progress};
+use holm_logic::matching::Match;
 use holm_logic::prelude::*;
 
 use crate::machine::Machine;
@@ -199,6 +200,34 @@ impl Candidate {
     }
 }
 
+/// Adds an instance of each quantified hypothesis that shares a subterm with the target, since a
+/// lemma may need it as a premise.
+fn with_instances(goal: &Goal) -> Result<Progress> {
+    let mut instances = Vec::new();
+    for hypothesis in goal.hypotheses.iter().filter(|h| h.claim.as_forall().is_some()) {
+        let (variables, body) = Thm::assume(&hypothesis.claim)?.spec_fresh(&goal.terms())?;
+        let rigid = hypothesis.claim.type_variables();
+        let fixes_all = |part: &&Term| {
+            part.as_app().is_some()
+                && part.ty().as_fun().is_none()
+                && variables.iter().all(|v| part.has_free(v))
+        };
+        let found = body.concl().subterms().filter(fixes_all).find_map(|pattern| {
+            goal.target.subterms().find_map(|part| {
+                let mut found = Match::new(&variables, &rigid);
+                found.extend(pattern, part).then_some(found)
+            })
+        });
+        if let Some(found) = found {
+            instances.push((
+                goal.fresh_name(&format!("{}_here", hypothesis.name)),
+                found.theorem(&body)?,
+            ));
+        }
+    }
+    Ok(holm_basic::edit::replace_hypothesis(goal, "", instances))
+}
+
 impl Search<'_> {
     /// Closes a goal that is stuck by lemmas that are found and proved for it.
     pub(crate) fn by_lemma(&mut self, goal: &Goal, effort: Effort) -> Result<Option<Thm>> {
@@ -216,7 +245,7 @@ impl Search<'_> {
         }
         let forms = [Some(Progress::unchanged(goal.clone())), self.fertilize_backwards(goal)?];
         for form in forms.into_iter().flatten() {
-            let peeled = form.then(|goal| self.peel(goal))?;
+            let peeled = form.then(|goal| self.peel(goal))?.then(with_instances)?;
             let found = self.each(&peeled, |this, goal| {
                 for candidate in Candidate::all(goal, &mut this.machine)? {
                     this.charge(100)?;

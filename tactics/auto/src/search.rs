@@ -124,6 +124,8 @@ impl<'a> Search<'a> {
         {
             return opened.justify(&[theorem]);
         }
+        let stuck = self.stuck.take().filter(|_| account.is_empty());
+        account.extend(stuck.map(|stuck| describe(error!("it is left with"), &stuck, goal)));
         let (is_spent, left) =
             (self.spent > self.budget, whole.saturating_sub(self.spent.min(self.budget)));
         let share = left.min(if is_inductive { whole / 10 } else { whole / 2 });
@@ -161,7 +163,6 @@ impl<'a> Search<'a> {
         if !is_inductive && let Some(theorem) = self.prove(goal, Effort::NONE)? {
             return Ok(Some(theorem));
         }
-        self.stuck = None;
         if let Some(theorem) = self.prove(goal, direct)? {
             return Ok(Some(theorem));
         }
