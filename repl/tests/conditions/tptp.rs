@@ -135,8 +135,10 @@ fn a_lying_e_proves_nothing() {
         let script = format!("#!/bin/sh\necho '# SZS output start CNFRefutation'\necho '{lie}'\n");
         let liar = write(folder.path(), "liar", &script);
         std::fs::set_permissions(&liar, std::fs::Permissions::from_mode(0o755)).unwrap();
-        let verdict =
-            run(holm("prove --json --solvers eprover").arg(&path).env("HOLM_EPROVER", liar), "");
+        let verdict = run(
+            holm("prove --json --solvers eprover --steps 0").arg(&path).env("HOLM_EPROVER", liar),
+            "",
+        );
         assert_eq!(verdict.field("status"), ["unknown"]);
         assert!(verdict.field("message")[0].contains("could not rebuild"), "{}", verdict.stdout);
     }

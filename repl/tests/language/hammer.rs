@@ -63,3 +63,92 @@ fn the_repl_saves_the_line_and_not_the_hammer() {
     assert!(!desk.read("out.holm").contains("hammer"));
     expect(desk.run("check --solvers none out.holm", ""), 0, &["2 of 2 proved"]);
 }
+
+#[test]
+fn the_page_on_hammer_checks() {
+    let source = crate::manual::blocks(include_str!("../../../docs/hammer.md"), "holm").concat();
+    expect(Desk::new().check(&source), 0, &["smt [list.length_reverse, list.perm_length]"]);
+}
+
+#[test]
+fn hammer_refuses_a_false_goal() {
+    expect(Desk::new().check("theorem t (n : nat) : n < 3 by hammer"), 1, &["which is false"]);
+}
+
+#[test]
+fn fix_gives_each_goal_of_a_step_its_line() {
+    let desk = Desk::new();
+    let goal = "theorem t (n : nat) : n <= n + 1 /\\ (prime n -> prime (n * n + 7))";
+    desk.write("gaps.holm", &format!("{FACTS}{goal} by {{ split; all_goals sorry }}"));
+    expect(desk.run("check --fix --solvers none gaps.holm", ""), 0, &["1 of 1 proved"]);
+    assert!(desk.read("gaps.holm").ends_with("all_goals first [{ simp } | { smt [step] }] }"));
+}
+
+/// Seeded random formulas, in which `F` stands for a formula and `T` for a term.
+struct Formulas(u64);
+
+impl Formulas {
+    fn fill(&mut self, shape: &str, depth: u32) -> String {
+        const FORMULAS: &[&str] = &[
+            "p T",
+            "r T T",
+            "T = T",
+            "q",
+            "~F",
+            "F /\\ F",
+            "F \\/ F",
+            "F -> F",
+            "F <-> F",
+            "forall (x : 'a), F",
+            "exists (y : 'a), F",
+            "forall (y : 'a), F",
+            "exists (x : 'a), F",
+            "if F then F else F",
+            "forall (q : bool), F",
+            "exists (f : 'a -> 'a), F",
+            "f = (fun (x : 'a) => T)",
+        ];
+        const TERMS: &[&str] = &[
+            "x",
+            "y",
+            "f x",
+            "g T T",
+            "f T",
+            "if F then T else T",
+            "h (fun (y : 'a) => T) F",
+            "h (g T) q",
+        ];
+        let mut expand = |letter| {
+            let (choices, leaves) = match letter {
+                'F' => (FORMULAS, 4),
+                'T' => (TERMS, 3),
+                other => return other.to_string(),
+            };
+            self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            let is_leaf = depth == 0 || letter == 'T' && self.0 >> 62 != 0;
+            let choice =
+                choices[(self.0 >> 33) as usize % if is_leaf { leaves } else { choices.len() }];
+            format!("({})", self.fill(choice, depth.saturating_sub(1)))
+        };
+        shape.chars().map(&mut expand).collect()
+    }
+}
+
+#[test]
+fn every_refutation_that_fol_finds_replays() {
+    let parameters = "(x y : 'a) (q : bool) (p : 'a -> bool) (r : 'a -> 'a -> bool) (f : 'a -> 'a) \
+                      (g : 'a -> 'a -> 'a) (h : ('a -> 'a) -> bool -> 'a)";
+    let mut formulas = Formulas(1);
+    let theorem = |number| {
+        let [a, b] = [4, 3].map(|depth| formulas.fill("F", depth));
+        format!(
+            "theorem t{number} {parameters} : {a} /\\ {b} -> ~(~{a} \\/ ~{b}) by fol (steps := 100000)\n"
+        )
+    };
+    let source: String = (0..200).map(theorem).collect();
+    let (_, output) = Desk::new().check(&source);
+    let proved =
+        output.lines().filter(|line| line.starts_with("proved ") && line.contains(".holm")).count();
+    assert_eq!(proved + output.matches("the first-order search").count(), 200, "{output}");
+    assert!(proved > 170, "{output}");
+}

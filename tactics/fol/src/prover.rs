@@ -23,8 +23,8 @@ pub enum Outcome {
 /// A search that can be taken up again.
 pub struct Prover<'a> {
     problem: &'a Problem,
-    /// Each strategy's search while it lasts, and whether it has all the clauses.
-    searches: Vec<Option<(Search, bool)>>,
+    /// Each strategy's search while it lasts.
+    searches: Vec<Option<Search>>,
     turns: usize,
     is_saturated: bool,
 }
@@ -33,6 +33,11 @@ impl<'a> Prover<'a> {
     /// A prover that has made no step yet.
     pub fn new(problem: &'a Problem) -> Self {
         Self { problem, searches: Vec::new(), turns: 0, is_saturated: false }
+    }
+
+    /// Whether nothing more follows from the clauses.
+    pub fn is_saturated(&self) -> bool {
+        self.is_saturated
     }
 
     /// Whether more steps could find anything.
@@ -49,7 +54,7 @@ impl<'a> Prover<'a> {
             if number == self.searches.len() {
                 self.searches.push(Some(STRATEGIES[number].start(self.problem)));
             }
-            let Some((search, is_whole)) = &mut self.searches[number] else { continue };
+            let Some(search) = &mut self.searches[number] else { continue };
             let before = search.steps();
             let progress = search.run(before + TURN)?;
             steps = steps.saturating_sub(search.steps() - before);
@@ -58,7 +63,7 @@ impl<'a> Prover<'a> {
                     return replay(self.problem, search, empty).map(Outcome::Refuted);
                 }
                 Progress::Paused => {}
-                Progress::Saturated if *is_whole && number == 0 => self.is_saturated = true,
+                Progress::Saturated if number == 0 => self.is_saturated = true,
                 Progress::Saturated | Progress::Full => self.searches[number] = None,
             }
         }

@@ -42,52 +42,62 @@ pub struct Strategy {
     filter: Option<Filter>,
 }
 
-const USUAL: Strategy = Strategy {
+/// It has all the clauses, so the search is complete.
+const WHOLE: Strategy = Strategy {
     selection: Selection::Specific,
-    weights: Weights::Uniform,
-    costs: [2, 4, 2],
-    unsupported_percent: 150,
-    turns: [1, 6, 3],
+    weights: Weights::Rarity,
+    costs: [1, 6, 2],
+    unsupported_percent: 600,
+    turns: [1, 3, 3],
     filter: None,
 };
 
-pub const STRATEGIES: [Strategy; 5] = [
-    USUAL,
+pub const STRATEGIES: [Strategy; 6] = [
+    WHOLE,
     Strategy {
         selection: Selection::Ambiguous,
-        weights: Weights::Rarity,
-        costs: [1, 4, 3],
-        unsupported_percent: 300,
-        filter: Some(Filter { tolerance: 1.5, most: 60 }),
-        ..USUAL
+        weights: Weights::Uniform,
+        costs: [1, 3, 2],
+        unsupported_percent: 250,
+        turns: [1, 10, 1],
+        filter: Some(Filter { tolerance: 2.0, most: 150 }),
     },
     Strategy {
         selection: Selection::Largest,
         weights: Weights::Arity,
-        costs: [2, 2, 1],
-        unsupported_percent: 100,
-        turns: [1, 5, 1],
-        filter: Some(Filter { tolerance: 3.0, most: 300 }),
+        costs: [1, 2, 3],
+        unsupported_percent: 150,
+        turns: [1, 2, 1],
+        filter: Some(Filter { tolerance: 3.0, most: 400 }),
+    },
+    Strategy {
+        selection: Selection::Ambiguous,
+        costs: [1, 4, 3],
+        unsupported_percent: 300,
+        turns: [1, 6, 3],
+        filter: Some(Filter { tolerance: 1.5, most: 80 }),
+        ..WHOLE
+    },
+    Strategy {
+        costs: [1, 6, 5],
+        unsupported_percent: 150,
+        turns: [2, 6, 1],
+        filter: Some(Filter { tolerance: 1.2, most: 25 }),
+        ..WHOLE
     },
     Strategy {
         selection: Selection::Never,
+        weights: Weights::Uniform,
+        costs: [2, 4, 2],
         unsupported_percent: 1000,
         turns: [1, 12, 2],
         filter: Some(Filter { tolerance: 2.0, most: 120 }),
-        ..USUAL
-    },
-    Strategy {
-        weights: Weights::Rarity,
-        costs: [1, 6, 5],
-        turns: [2, 6, 1],
-        filter: Some(Filter { tolerance: 1.2, most: 25 }),
-        ..USUAL
     },
 ];
 
 impl Strategy {
-    /// A search of `problem`, and whether it has all the clauses.
-    pub fn start(self, problem: &Problem) -> (Search, bool) {
+    /// A search of `problem`.
+    pub fn start(self, problem: &Problem) -> Search {
         let chosen = self.filter.map(|filter| relevance::select(problem, filter));
         let is_chosen = |assertion: usize| chosen.as_ref().is_none_or(|chosen| chosen[assertion]);
         let inputs =
@@ -128,6 +138,6 @@ impl Strategy {
         let mut search = Search::new(bank, Order { precedence }, self);
         inputs()
             .for_each(|(number, input)| search.add_input(number, &input.literals, input.is_goal));
-        (search, inputs().count() == problem.inputs.len())
+        search
     }
 }

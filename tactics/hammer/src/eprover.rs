@@ -9,13 +9,11 @@ use holm_logic::prelude::*;
 use holm_solvers::{Process, Solver};
 use holm_tptp::syntax::{self, Expr, Form};
 
-use crate::portfolio::by_smt;
+use crate::portfolio::{UNHURRIED, by_smt};
 
 /// The budgets for the whole goal from E's clauses, and for one of its lemmas.
 const CORE_STEPS: u64 = 400_000;
 const LEMMA_STEPS: u64 = 2_000_000;
-/// The seconds that E divides among its strategies if the goal has no time limit.
-const UNHURRIED: u64 = 60;
 /// How deep a formula of E's may be.
 const DEPTH_LIMIT: usize = 2_000;
 
@@ -30,7 +28,7 @@ impl Run {
     pub fn start(problem: &Problem) -> Result<Option<Run>> {
         let Some(program) = Solver::Eprover.program() else { return Ok(None) };
         let left = |end: Instant| end.saturating_duration_since(Instant::now()).as_secs() + 1;
-        let seconds = interrupt::deadline().map_or(UNHURRIED, left);
+        let seconds = interrupt::deadline().map_or(UNHURRIED.as_secs(), left);
         let mut command = Command::new(program);
         command.args([
             "--auto-schedule",

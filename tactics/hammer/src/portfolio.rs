@@ -8,6 +8,9 @@ use holm_solvers::{Selection, Solver};
 
 use crate::eprover::Run;
 
+/// The time that an external prover gets if the goal has no time limit.
+pub(crate) const UNHURRIED: Duration = Duration::from_secs(60);
+
 /// The steps of superposition between looks at E, and before E starts.
 const SLICE: u64 = 200_000;
 /// The first budget of the SMT prover. Each later one is four times the last.
@@ -64,7 +67,7 @@ pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'s
             return Ok((theorem, "fol"));
         }
         if std::mem::take(&mut is_first) {
-            if plan.solvers.0.contains(&Solver::Eprover) {
+            if plan.solvers.0.contains(&Solver::Eprover) && !prover.is_saturated() {
                 (eprover, report) = Run::start(&problem)
                     .map_or_else(|error| (None, Some(error)), |run| (run, None));
             }
@@ -75,6 +78,7 @@ pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'s
             }
         }
         spent += steps;
+        eprover.take_if(|_| prover.is_saturated());
         let is_searching = prover.is_open() && spent < plan.steps;
         let smt_is_open = plan.uses_smt && smt_steps < LAST_SMT_STEPS.min(plan.steps);
         if smt_is_open && (spent >= 4 * smt_steps || !is_searching) {
@@ -93,13 +97,13 @@ pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'s
         }
         interrupt::check_now()?;
         if !is_searching && !smt_is_open && eprover.is_none() {
-            let error = match prover.run(0)? {
-                holm_fol::Outcome::Saturated => {
+            let error = match prover.is_saturated() {
+                true => {
                     error!(
                         "the first-order search ended with no contradiction, so the goal is false or needs more facts"
                     )
                 }
-                _ => error!("the first-order search gave up after {spent} steps"),
+                false => error!("the first-order search gave up after {spent} steps"),
             };
             return Err(report.into_iter().fold(error, Error::note));
         }
@@ -108,7 +112,9 @@ pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'s
 
 fn by_solvers(assertions: &[Term], plan: Plan) -> Result<Option<(Thm, &'static str)>> {
     let options = holm_smt::Options { steps: plan.steps, higher_order: true, ..Default::default() };
-    let verdict = within_share(0.6, || holm_solvers::refute(assertions, &options, plan.solvers))?;
+    let patience = interrupt::deadline().is_none().then_some(UNHURRIED);
+    let race = || holm_solvers::refute(assertions, &options, plan.solvers);
+    let verdict = within_share(0.6, || interrupt::with_timeout(patience, race))?;
     Ok(verdict.and_then(|verdict| match verdict.outcome {
         holm_smt::Outcome::Refuted(theorem) => {
             Some((theorem, verdict.helper.map_or("smt", Solver::name)))

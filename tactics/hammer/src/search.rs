@@ -4,6 +4,7 @@ use holm_goal::{Context, Goal, ProofState, Settings};
 use holm_lang::script;
 use holm_logic::Entry;
 use holm_logic::prelude::*;
+use holm_refute::Effort;
 
 use crate::portfolio::{Plan, within_share};
 use crate::rank::Ranker;
@@ -68,6 +69,12 @@ impl Opening {
 
 /// A proof of `goal`, or else an error that names the facts that seemed best.
 pub fn search(context: &Context, goal: &Goal) -> Result<Line> {
+    let example = Error::attempt(holm_refute::refute(context.env, goal, Effort::Quick))?.flatten();
+    if let Some(example) = example.filter(|example| example.checked) {
+        return Err(
+            error!("`hammer` cannot prove this goal, which is false").note(example.describe())
+        );
+    }
     let alone = Settings { solvers: Vec::new(), ..context.settings.clone() };
     let search = Search { context, alone, goal, ranker: Ranker::new(context.env)? };
     let plain =
@@ -98,7 +105,10 @@ impl Search<'_> {
         for opening in simplified.iter().filter(|opening| opening.goals.is_empty()).chain([plain]) {
             try_out!(self.slices(opening, &[Slice("smt", 0, 300_000)]));
         }
+        let defined =
+            Opening { text: String::new(), goals: vec![(self.goal.clone(), definitions.clone())] };
         try_out!(self.slices(plain, &QUICK));
+        try_out!(self.slices(&defined, &WIDE[..1]));
         let mut openings = Vec::from_iter(simplified);
         for text in self.first_steps(&definitions) {
             openings.extend(self.opening(text)?);
