@@ -42,7 +42,7 @@ fn fix_changes_nothing_but_the_gaps() {
     let file = |first: &str, second: &str| {
         format!(
             "\u{feff}-- sorry\r\n{FACTS}theorem a (n : nat) : prime n -> prime (n * n + 7)\tby {first} -- hammer\r\n\
-             theorem b (n : nat) : n < n + 1 /\\ n < n\r\nproof\r\n  split\r\n  ; {second}; sorry\r\nqed"
+             theorem b (n : nat) : n < n + 1 /\\ n < n\r\nproof\r\n  split\r\n  ; {second} /- why -/ ; sorry\r\nqed"
         )
     };
     desk.write("gaps.holm", &file("hammer", "sorry"));
@@ -68,6 +68,17 @@ fn the_repl_saves_the_line_and_not_the_hammer() {
 fn the_page_on_hammer_checks() {
     let source = crate::manual::blocks(include_str!("../../../docs/hammer.md"), "holm").concat();
     expect(Desk::new().check(&source), 0, &["smt [list.length_reverse, list.perm_length]"]);
+}
+
+#[test]
+fn hammer_offers_no_proof_from_contradictory_facts() {
+    let desk = Desk::new();
+    desk.write("false.holm", "axiom yes : prime 4\naxiom no : ~(prime 4)\ntheorem t (n : nat) : exists p, n < p /\\ prime p /\\ prime (p + 4) by hammer");
+    expect(
+        desk.run("check --solvers none --timeout 3 false.holm", ""),
+        1,
+        &["contradict each other"],
+    );
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The search for a one-line proof: cheap attempts first, and the external provers last.
 
+use std::cell::RefCell;
+
 use holm_goal::{Context, Goal, ProofState, Settings};
 use holm_lang::script;
 use holm_logic::Entry;
@@ -45,6 +47,8 @@ struct Search<'a> {
     alone: Settings,
     goal: &'a Goal,
     ranker: Ranker<'a>,
+    /// Facts that were found to prove `false`, and so every goal.
+    contradictory: RefCell<Vec<Entry>>,
 }
 
 /// ` [a, b]`, or nothing.
@@ -76,10 +80,24 @@ pub fn search(context: &Context, goal: &Goal) -> Result<Line> {
         );
     }
     let alone = Settings { solvers: Vec::new(), ..context.settings.clone() };
-    let search = Search { context, alone, goal, ranker: Ranker::new(context.env)? };
+    let search = Search {
+        context,
+        alone,
+        goal,
+        ranker: Ranker::new(context.env)?,
+        contradictory: RefCell::default(),
+    };
     let plain =
         Opening { text: String::new(), goals: vec![(goal.clone(), search.ranker.rank(goal))] };
     within_share(0.97, || search.run(&plain))?.flatten().ok_or_else(|| {
+        let contradictory = search.contradictory.take();
+        if !contradictory.is_empty() {
+            return error!(
+                "`hammer` found only a proof from facts that contradict each other:{}",
+                list(&contradictory)
+            )
+            .note(error!("one of them rests on a false axiom or a false `sorry`"));
+        }
         error!("`hammer` found no proof")
             .note(error!(
                 "the facts that seemed most relevant:{}",
@@ -215,6 +233,18 @@ impl Search<'_> {
         self.shorten(opening, facts, hardest)
     }
 
+    /// The goal `false`, with the goal's terms at hand for the provers to match.
+    fn absurdity(&self) -> Result<Goal> {
+        let mention = |formula: &Term| {
+            Term::var("|mentioned", &Type::fun(formula.ty(), formula.ty())).app(formula)
+        };
+        let formulas = self.goal.claims().into_iter().chain([self.goal.target.clone()]);
+        let mentions =
+            formulas.map(|formula| Ok(mention(&formula)?)).collect::<Result<Vec<_>>>()?;
+        let goal = Goal::new(&[], connective::falsity());
+        Ok(goal.with_hypothesis("h", connective::conjunction(&mentions)?))
+    }
+
     /// The shortest line that a built-in prover makes of `facts`.
     fn shorten(&self, opening: &Opening, facts: Vec<Entry>, steps: u64) -> Result<Option<Line>> {
         let proves = |prover: &str, facts: &[Entry], steps: u64| -> Result<bool> {
@@ -240,6 +270,12 @@ impl Search<'_> {
                 }
                 Ok(())
             })?;
+            if needed.iter().any(|entry| !entry.in_library())
+                && self.trial(prover, &self.absurdity()?, &needed, steps)?.is_some()
+            {
+                self.contradictory.replace(needed);
+                return Ok(None);
+            }
             try_out!(self.confirm(opening.line(prover, &needed), false));
         }
         Ok(None)
