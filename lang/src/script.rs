@@ -238,7 +238,7 @@ impl Interpreter<'_> {
         let earlier = self.context.remarks.borrow().len();
         let outcome = (tactic.run)(self.context, goal, &argument::call(written));
         for remark in self.context.remarks.borrow_mut().iter_mut().skip(earlier) {
-            *remark = remark.clone().at(span.range());
+            *remark = remark.clone().at(written.name.span.range());
         }
         let advise = |error: Error| {
             let error = self.suspect_semicolon(error, goal, written);

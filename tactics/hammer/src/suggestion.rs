@@ -52,9 +52,7 @@ pub fn apply_suggestions(text: &str, part: Range<usize>, remarks: &[Diagnostic])
             let close = |line: &&str| {
                 if line.starts_with('{') { line.to_string() } else { format!("{{ {line} }}") }
             };
-            // A step's span runs on over the blanks and comments after it, and this step is one word.
-            let word = text[start..end].find(|c: char| !c.is_alphabetic()).unwrap_or(end - start);
-            result += &text[std::mem::replace(&mut done, start + word)..start];
+            result += &text[std::mem::replace(&mut done, end)..start];
             result += &match lines[..] {
                 [only] => only.into(),
                 _ => format!("first [{}]", Vec::from_iter(lines.iter().map(close)).join(" | ")),
