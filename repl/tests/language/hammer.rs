@@ -75,7 +75,7 @@ fn hammer_offers_no_proof_from_contradictory_facts() {
     let desk = Desk::new();
     desk.write("false.holm", "axiom yes : prime 4\naxiom no : ~(prime 4)\ntheorem t (n : nat) : exists p, n < p /\\ prime p /\\ prime (p + 4) by hammer");
     expect(
-        desk.run("check --solvers none --timeout 3 false.holm", ""),
+        desk.run("check --solvers none --timeout 5 false.holm", ""),
         1,
         &["contradict each other"],
     );

@@ -162,7 +162,9 @@ impl Expander {
     ) -> Result<Rc<Polynomial>> {
         interrupt::check()?;
         let bits = |p: &Polynomial| p.terms().iter().map(|(_, c)| c.bits()).max().unwrap_or(0);
-        if a.terms().len() * b.terms().len() > MAX_PRODUCT
+        // A monomial takes room for each of its factors.
+        let length = 1 + (a.degree() + b.degree()) / 16;
+        if a.terms().len() * b.terms().len() * length > MAX_PRODUCT
             || a.degree() + b.degree() > MAX_DEGREE
             || bits(&a) + bits(&b) > MAX_BITS
         {

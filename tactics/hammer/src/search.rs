@@ -233,16 +233,22 @@ impl Search<'_> {
         self.shorten(opening, facts, hardest)
     }
 
-    /// The goal `false`, with the goal's terms at hand for the provers to match.
-    fn absurdity(&self) -> Result<Goal> {
-        let mention = |formula: &Term| {
-            Term::var("|mentioned", &Type::fun(formula.ty(), formula.ty())).app(formula)
-        };
-        let formulas = self.goal.claims().into_iter().chain([self.goal.target.clone()]);
-        let mentions =
-            formulas.map(|formula| Ok(mention(&formula)?)).collect::<Result<Vec<_>>>()?;
-        let goal = Goal::new(&[], connective::falsity());
-        Ok(goal.with_hypothesis("h", connective::conjunction(&mentions)?))
+    /// Whether `facts` prove `false` with little effort, given the goal's terms to match.
+    fn contradict(&self, facts: &[Entry]) -> Result<bool> {
+        if facts.iter().all(Entry::in_library) {
+            return Ok(false);
+        }
+        let mention = Term::var("|mention", &Type::fun(&Type::bool(), &Type::bool()));
+        let mentioned =
+            mention.app(&connective::implication(&self.goal.claims(), &self.goal.target)?)?;
+        let absurd = Goal::new(&[], connective::falsity()).with_hypothesis("h", mentioned);
+        for prover in ["fol", "smt"] {
+            if let Some(used) = self.trial(prover, &absurd, facts, QUICK[0].2)? {
+                self.contradictory.replace(used);
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The shortest line that a built-in prover makes of `facts`.
@@ -270,10 +276,7 @@ impl Search<'_> {
                 }
                 Ok(())
             })?;
-            if needed.iter().any(|entry| !entry.in_library())
-                && self.trial(prover, &self.absurdity()?, &needed, steps)?.is_some()
-            {
-                self.contradictory.replace(needed);
+            if self.contradict(&needed)? {
                 return Ok(None);
             }
             try_out!(self.confirm(opening.line(prover, &needed), false));
@@ -286,7 +289,7 @@ impl Search<'_> {
         let proves = |facts: &[Entry]| {
             self.confirm(format!("auto (steps := {AUTO_STEPS}){}", list(facts)), false)
         };
-        if proves(facts)?.is_none() {
+        if proves(facts)?.is_none() || self.contradict(facts)? {
             return Ok(None);
         }
         let mut needed = facts.to_vec();
@@ -321,6 +324,9 @@ impl Search<'_> {
             within_share(0.5, || trial::used(first(&plain.goals[0].1, count), steps, race))?;
         let Some(facts) = found.flatten() else { return Ok(None) };
         try_out!(self.shorten(plain, facts.clone(), QUICK[1].2));
+        if self.contradict(&facts)? {
+            return Ok(None);
+        }
         for prover in ["smt", "fol"] {
             try_out!(
                 within_share(0.5, || self.confirm(plain.line(prover, &facts), true))
