@@ -1,6 +1,7 @@
 //! Using a fact on the target or on a hypothesis.
 
 use holm_goal::{Call, Context, Given, Goal, Pattern, Progress, Tactic};
+use holm_logic::number::{self, Number, Op};
 use holm_logic::prelude::*;
 
 use crate::edit::{self, cut};
@@ -88,6 +89,13 @@ fn apply_call(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
                 return Ok(progress);
             }
         }
+        for given in facts.iter().filter(|_| place.is_none()) {
+            let change = numerals_as_sums(conclusion(given.theorem.concl()), &goal.target)?;
+            let split = edit::change_at(goal, place, change)?;
+            if let Some(progress) = apply(&split.subgoals[0], given)? {
+                return split.then(|_| Ok(progress.clone()));
+            }
+        }
         let claim = edit::claim_at(goal, place)?;
         let error = match place {
             None => error!("the conclusion does not match the goal {}", claim),
@@ -100,6 +108,34 @@ fn apply_call(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
     match &edit::places(goal, call)?[..] {
         [place] => at_place(goal, place),
         _ => fail!("`apply` works at one place"),
+    }
+}
+
+/// What `claim` ends in. Its bound variables are left loose.
+fn conclusion(claim: &Term) -> &Term {
+    let body = claim.as_forall().and_then(Term::as_abs).map(|(.., body)| body);
+    body.or(claim.as_imp().map(|(_, rest)| rest)).map_or(claim, conclusion)
+}
+
+/// Writes a numeral of `term` as a sum where `pattern` has one: `4` as `2 + 2` against `n + 2`.
+fn numerals_as_sums(pattern: &Term, term: &Term) -> Result<conv::Change> {
+    interrupt::check()?;
+    if let Some(value) = number::as_numeral(term) {
+        if let Some((sort, Op::Add, [_, offset])) = number::as_operation(pattern)
+            && let Some(rest) = number::as_numeral(offset).map(|offset| value - offset)
+            && Number::of(term.ty()) == Some(sort)
+            && (sort != Number::Nat || rest >= 0.into())
+        {
+            let sum = sort.op(Op::Add).call(&[&sort.numeral(&rest)?, offset])?;
+            return holm_arith::evaluate(&sum)?.map(|equation| Ok(equation.sym()?)).transpose();
+        }
+        return Ok(None);
+    }
+    match (pattern.as_app(), term.as_app()) {
+        (Some((f, x)), Some((g, y))) if pattern.head().as_const() == term.head().as_const() => {
+            conv::app(term, numerals_as_sums(f, g)?, numerals_as_sums(x, y)?)
+        }
+        _ => Ok(None),
     }
 }
 

@@ -8,6 +8,9 @@ use super::Problem;
 use crate::function::scope::Step;
 use crate::slots::{self, FST, SND};
 
+holm_logic::type_ops! { WORD = "word"; }
+constants! { WORD_TO_NAT = "word.to_nat"; }
+
 /// The `nat` numeral for a small number.
 pub(super) fn numeral(value: usize) -> Result<Term> {
     number::nat(&value.into())
@@ -65,7 +68,11 @@ fn distances(condition: &Term, truth: bool, found: &mut Vec<Term>) -> Result<()>
 
 impl Problem<'_> {
     /// The sizes of `value`: its datatype's own, and those of datatypes that are nested through it.
+    /// A word's size is its unsigned value.
     fn sizes(&mut self, value: &Term) -> Result<Vec<Term>> {
+        if WORD.matches(value.ty()).is_some() {
+            return Ok(vec![WORD_TO_NAT.call(&[value])?]);
+        }
         let (mut sizes, mut pending, mut seen) = (Vec::new(), vec![value.ty()], Set::default());
         while let Some(ty) = pending.pop() {
             pending.extend(ty.kind().children().filter(|child| seen.insert(*child)));
@@ -123,7 +130,7 @@ impl Problem<'_> {
                         measure.ty()
                     )
                     .note(error!(
-                        "a measure is a `nat`, an `int` or a value of a recursive datatype"
+                        "a measure is a `nat`, an `int`, a word or a value of a recursive datatype"
                     )));
                 };
                 *measure = size;
