@@ -199,8 +199,11 @@ impl Datatype {
     }
 }
 
-/// The motives, the cases and the claims of structural induction on some datatypes together.
-fn structural(group: &[&Datatype]) -> Result<(Vec<Term>, Vec<Term>, Vec<Claim>)> {
+/// The motives, the cases and the claims of an induction.
+type Parts = (Vec<Term>, Vec<Term>, Vec<Claim>);
+
+/// Structural induction on some datatypes together.
+fn structural(group: &[&Datatype]) -> Result<Parts> {
     let all = group.iter().flat_map(|datatype| &datatype.constructors);
     let constructors: Vec<Term> = all.map(|each| each.constructor.clone()).collect();
     let types: Vec<Type> = group.iter().map(|each| Type::fun(&each.ty, &Type::bool())).collect();

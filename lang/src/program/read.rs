@@ -225,7 +225,8 @@ impl Reader<'_> {
             }
             CommandKind::Assert(term, proof) => {
                 let claim = Claim::new(Duty::Assertion, self.formula(term)?, term.span);
-                self.block.push(Statement::Check(Claim { proof: proof.clone(), ..claim }));
+                self.block
+                    .push(Statement::Check(Claim { proof: proof.as_deref().cloned(), ..claim }));
             }
             CommandKind::Assume(term) => {
                 self.block.push(Statement::Assume(self.formula(term)?, Some(span)))

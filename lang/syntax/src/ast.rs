@@ -428,7 +428,7 @@ pub enum CommandKind {
     /// `return`, perhaps with a value for each result.
     Return(Vec<Term>),
     /// `assert p`, perhaps with its proof.
-    Assert(Term, Option<Tactic>),
+    Assert(Term, Option<Box<Tactic>>),
     /// `assume p`
     Assume(Term),
     /// `havoc x, y`

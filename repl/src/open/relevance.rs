@@ -35,7 +35,8 @@ pub fn arrange(hypotheses: &mut [Hypothesis], target: &Term, datatypes: &[Dataty
     let is_value =
         |symbol: &Term| symbol.ty().as_fun().is_none() && !all_constructors.contains(symbol);
     let mut reached: Set<Term> = target.free_vars().into_iter().collect();
-    let mut grow = |group: Group, joins: &dyn Fn(&Hypothesis, &[Term], &Set<Term>) -> bool| {
+    type Joins<'a> = &'a dyn Fn(&Hypothesis, &[Term], &Set<Term>) -> bool;
+    let mut grow = |group: Group, joins: Joins| {
         let mut is_growing = true;
         while std::mem::take(&mut is_growing) {
             for (hypothesis, own) in hypotheses.iter_mut().zip(&symbols) {

@@ -167,10 +167,9 @@ impl Unifier {
             _ => Ok(false),
         };
         if given.iter().all(|argument| unknowns(argument).is_empty()) {
-            Ok(self.attempt(by_abstraction)? || self.attempt(by_argument)?)
-        } else {
-            Ok(self.attempt(by_argument)? || self.attempt(by_abstraction)?)
+            return Ok(self.attempt(by_abstraction)? || self.attempt(by_argument)?);
         }
+        Ok(self.attempt(by_argument)? || self.attempt(by_abstraction)?)
     }
 
     /// Solves `unknown given = value` by abstracting every occurrence of the arguments.

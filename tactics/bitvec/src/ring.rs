@@ -44,8 +44,9 @@ impl Polynomial {
     }
 
     fn times(&self, other: &Self) -> Option<Self> {
+        type Summand<'a> = (&'a Vec<u32>, &'a IBig);
         let pairs = self.0.iter().flat_map(|left| other.0.iter().map(move |right| (left, right)));
-        let product = |((m, c), (n, d)): ((&Vec<u32>, &IBig), (&Vec<u32>, &IBig))| {
+        let product = |((m, c), (n, d)): (Summand, Summand)| {
             let mut monomial = [&m[..], n].concat();
             monomial.sort_unstable();
             (monomial, c * d)
