@@ -29,6 +29,14 @@ fn locals(goal: &Goal, found: Option<&Counterexample>) -> Vec<Term> {
         .collect()
 }
 
+/// Runs `examine` in the time that a failed proof has left, or in a tenth more if it has none.
+pub(super) fn examining<T>(context: &Context, examine: impl FnOnce() -> T) -> T {
+    match interrupt::check_now() {
+        Ok(()) => examine(),
+        Err(_) => interrupt::apart(context.settings.timeout.map(|limit| limit / 10), examine),
+    }
+}
+
 impl Findings {
     /// Examines `goal`, which the sentences call `subject`. A goal for which no counterexample
     /// turns up gets suggestions only if `always_suggests`.
@@ -50,14 +58,14 @@ impl Findings {
         findings
     }
 
-    /// Examines a theorem whose proof has failed, with time of its own, and adds to the `error`.
+    /// Examines a theorem whose proof has failed, and adds to the `error`.
     pub(super) fn explain(context: &Context, goal: &Goal, error: &mut Diagnostic) -> Findings {
         // A run that only replays certificates has no tactics, and looks for nothing.
         if context.settings.registry.get("refute").is_none() {
             return Findings::default();
         }
         let examine = || Findings::of(context.env, goal, "the theorem", true);
-        let findings = interrupt::apart(context.settings.timeout, examine);
+        let findings = examining(context, examine);
         findings.add_to(error);
         findings
     }

@@ -154,7 +154,7 @@ impl Document {
             if has_searched {
                 // Running out of time here costs only the explanation.
                 let examine = || doctor.examine(&failures, &mut error, &mut report.findings).ok();
-                interrupt::apart(context.settings.timeout, examine);
+                super::failure::examining(&context, examine);
             }
             return Err(error);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use holm_logic::{Const, Kind, Term, TermExt, Type};
+use holm_logic::{Const, Kind, Term, TermExt, Type, interrupt};
 use pretty::RcDoc;
 
 use super::Printer;
@@ -138,7 +138,9 @@ impl<'p> Layout<'p> {
     pub fn reads_back(&mut self, term: &Term) -> bool {
         let text = self.whole(term).pretty(usize::MAX / 2).to_string();
         holm_syntax::parse_term(&text).is_ok_and(|written| {
-            elaborate::term(self.printer.env, &self.scope, &written, None).is_ok_and(|t| t == *term)
+            // A goal is often printed because the time is up.
+            let read = || elaborate::term(self.printer.env, &self.scope, &written, None);
+            interrupt::apart(None, read).is_ok_and(|read| read == *term)
         })
     }
 

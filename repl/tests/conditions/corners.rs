@@ -60,7 +60,20 @@ fn a_machine_integer_may_overflow_after_a_let_or_a_match() {
     for operand in ["let w := x in w", "match o with | None => x | Some v => x end"] {
         let head = "program p (x : int8) (o : option int) returns (y : int)";
         let file = write(folder.path(), "a.holm", &format!("{head} {{ y := ({operand}) + 100; }}"));
-        let run = run(holm("check --fresh --solvers none --timeout 2").arg(file), "");
+        let run = run(holm("check --fresh --solvers none").arg(file), "");
         assert!(run.code == Some(1) && run.stdout.contains("overflow"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_timeout_names_the_rules_that_loop_and_shows_the_goal_as_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "theorem t (f g : nat -> nat) :
+        (forall x, f x = g (x + 1)) -> (forall x, g x = f (2 * x)) -> f 0 = 1
+        by { intro h k; simp [h, k] }";
+    let file = write(folder.path(), "a.holm", text);
+    let run = run(holm("check --fresh --timeout 2").arg(file), "");
+    for part in ["it keeps rewriting with", "`k`", "h : forall x : nat, f x = g (x + 1)"] {
+        assert!(run.stdout.contains(part), "{part}\n{}", run.stdout);
     }
 }

@@ -28,6 +28,8 @@ pub use self::tactic::{simplify_all, simplify_at};
 
 /// How deeply rewrites may nest, each inside the result of the one before.
 const MOST_NESTED: usize = 20_000;
+/// A time limit that passes under this many nested rewrites is blamed on their rules.
+const SUSPICIOUSLY_NESTED: usize = 50;
 /// How deeply the proof of a condition may use rules with conditions.
 const MOST_CONDITIONS: usize = 3;
 
@@ -296,7 +298,10 @@ impl<'a> Simplifier<'a> {
         } else if self.nested.len() > MOST_NESTED {
             return Err(self.endless(error!("simplification has nested {MOST_NESTED} rewrites")));
         }
-        let rest = self.visit(equation.rhs()?)?;
+        let is_deep = self.nested.len() == SUSPICIOUSLY_NESTED;
+        let rest = self.visit(equation.rhs()?).map_err(|error| {
+            if is_deep && error.stop().is_some() { self.endless(error) } else { error }
+        })?;
         self.nested.pop();
         conv::then(Some(equation), rest)
     }
