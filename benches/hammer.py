@@ -28,14 +28,24 @@ def main() -> None:
     parser.add_argument("--timeout", default="10")
     options = parser.parse_args()
 
-    sources = {path.name: path.read_text() for path in sorted(ROOT.glob("stdlib/theories/*.holm"))}
+    sources = {
+        path.name: path.read_text()
+        for path in sorted(ROOT.glob("stdlib/theories/*.holm"))
+    }
     theorems = [
-        match["name"] for text in sources.values() for match in THEOREM.finditer(text) if match["proof"]
+        match["name"]
+        for text in sources.values()
+        for match in THEOREM.finditer(text)
+        if match["proof"]
     ]
     sample = set(random.Random(options.seed).sample(theorems, options.sample))
 
     def hammered(match: re.Match[str]) -> str:
-        return f"{match['statement']}\nby hammer\n\n" if match["name"] in sample else match[0]
+        return (
+            f"{match['statement']}\nby hammer\n\n"
+            if match["name"] in sample
+            else match[0]
+        )
 
     proved = 0
     with tempfile.TemporaryDirectory() as scratch:
@@ -46,14 +56,30 @@ def main() -> None:
             if (changed := THEOREM.sub(hammered, text)) == text:
                 continue
             (folder / name).write_text(changed)
-            command = [options.holm, "check", "--json", "--timeout", options.timeout, str(folder / name)]
-            output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+            command = [
+                options.holm,
+                "check",
+                "--json",
+                "--timeout",
+                options.timeout,
+                str(folder / name),
+            ]
+            output = subprocess.run(
+                command, capture_output=True, text=True, check=False
+            ).stdout
             for verdict in map(json.loads, output.splitlines()):
                 if verdict["goal"] in sample:
-                    lines = [line for line in verdict.get("remarks", []) if line.startswith(FOUND)]
+                    lines = [
+                        line
+                        for line in verdict.get("remarks", [])
+                        if line.startswith(FOUND)
+                    ]
                     proved += bool(lines)
                     proof = lines[0].removeprefix(FOUND) if lines else "-"
-                    print(f"{verdict['goal']:40} {verdict['seconds']:6.2f} s  {proof}", flush=True)
+                    print(
+                        f"{verdict['goal']:40} {verdict['seconds']:6.2f} s  {proof}",
+                        flush=True,
+                    )
     print(f"{proved} of {len(sample)} proved ({100 * proved / len(sample):.0f}%)")
 
 
