@@ -72,6 +72,7 @@ fn search(
     let Some((denial, hypotheses)) = claims.split_last() else { return Ok(Vec::new()) };
     let relevant = conjectures::by_relevance(claims);
     conjectures.extend(conjectures::literals(relevant.iter().chain(claims.iter().rev()))?);
+    conjectures.extend(conjectures::variants(&relevant)?);
     conjectures.extend(conjectures::comparisons(&relevant)?);
     let mut abduction = Abduction {
         known: [&background, hypotheses].concat(),
@@ -138,7 +139,13 @@ impl Abduction {
                 && is_public(own)
                 && !restates(own, &self.denial).unwrap_or(true)
         });
-        conjectures.sort_by_cached_key(|own| conjectures::length(own).max(SHORT));
+        conjectures.sort_by_cached_key(|own| {
+            if own.spine().1.iter().all(|part| conjectures::length(part) == 1) {
+                SHORT
+            } else {
+                conjectures::length(own).max(SHORT)
+            }
+        });
         conjectures.reverse();
         self.conjectures.replace(conjectures);
         self.postpone(all)?;

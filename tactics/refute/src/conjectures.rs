@@ -13,6 +13,8 @@ const MOST_TERMS: usize = 28;
 const LARGEST_TERM: usize = 7;
 const LARGEST_ATOM: usize = 14;
 const MOST_ATOMS: usize = 120;
+/// The most atoms whose arguments are varied.
+const MOST_VARIED: usize = 3;
 /// The most instances of the library's lemmas that are used.
 const MOST_LEMMAS: usize = 40;
 
@@ -120,6 +122,37 @@ pub fn comparisons(claims: &[Term]) -> Result<Vec<Term>> {
                     }
                 }
             }
+        }
+    }
+    Ok(found)
+}
+
+/// The predicates in the first few `claims` with one or two other arguments, as an invariant has
+/// in an earlier state.
+pub fn variants(claims: &[Term]) -> Result<Vec<Term>> {
+    let (mut values, mut found) = (terms(claims), Vec::new());
+    values.retain(|value| length(value) == 1);
+    let atoms = claims.iter().take(MOST_VARIED).flat_map(|claim| claim.subterms());
+    let is_predicate = |atom: &&Term| {
+        is_atom(atom) && atom.as_eq().is_none() && number::as_operation::<2>(atom).is_none()
+    };
+    for atom in atoms.filter(is_predicate).take(MOST_VARIED) {
+        let (head, arguments) = atom.spine();
+        let mut tuples = vec![(Vec::new(), 0)];
+        for argument in arguments {
+            let others =
+                values.iter().filter(|value| value.ty() == argument.ty() && *value != argument);
+            let choices = others.map(|value| (value, 1)).chain([(argument, 0)]);
+            let longer = choices.flat_map(|(value, change)| {
+                tuples.iter().map(move |(tuple, changes)| {
+                    ([&tuple[..], &[value]].concat(), changes + change)
+                })
+            });
+            tuples = longer.filter(|&(_, changes)| changes <= 2).collect();
+        }
+        tuples.sort_by_key(|&(_, changes)| changes);
+        for (tuple, _) in tuples.iter().take(MOST_ATOMS) {
+            found.push(head.apply::<&Term>(tuple)?);
         }
     }
     Ok(found)
