@@ -39,9 +39,10 @@ pub(super) fn examining<T>(context: &Context, examine: impl FnOnce() -> T) -> T 
 
 impl Findings {
     /// Examines `goal`, which the sentences call `subject`. A goal for which no counterexample
-    /// turns up gets suggestions only if `always_suggests`.
+    /// turns up gets a candidate and suggestions only if `always_suggests`.
     pub fn of(env: &Env, goal: &Goal, subject: &str, always_suggests: bool) -> Findings {
         let found = holm_refute::refute(env, goal, Effort::Quick).ok().flatten();
+        let found = found.filter(|found| found.checked || always_suggests);
         let locals = locals(goal, found.as_ref());
         let (printer, mut findings) = (Printer::new(env).locals(&locals), Findings::default());
         findings.notes.extend(found.iter().map(|found| printer.error(&found.verdict(subject))));

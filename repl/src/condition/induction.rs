@@ -4,7 +4,7 @@ use std::path::Path;
 
 use holm_formats::smtlib::Problem;
 use holm_goal::Settings;
-use holm_lang::document::{Document, Importer, SourceFile, When};
+use holm_lang::document::{Document, Importer, Report, SourceFile, When};
 use holm_lang::store::Purpose;
 
 use super::Prover;
@@ -25,15 +25,24 @@ impl Prover {
         goal: usize,
     ) -> Option<Outcome> {
         let (hunt, source) = (Hunt::new(problem, false), holm_formats::tip::translate(text, goal));
-        TURNS.into_iter().find_map(|(tests, steps)| {
-            let script = |source: &String| format!("{} {steps}\n", source.trim_end());
-            hunt.test(tests)
-                .map(|(refuted, _)| refuted)
-                .or_else(|| self.by_auto(path, script(source.as_ref()?)))
-        })
+        let mut is_defined = true;
+        for (tests, steps) in TURNS {
+            if let Some((refuted, _)) = hunt.test(tests) {
+                return Some(refuted);
+            } else if let Some(source) = source.as_ref().filter(|_| is_defined) {
+                match self.by_auto(path, format!("{} {steps}\n", source.trim_end())) {
+                    Ok(proved) => return Some(proved),
+                    Err(failed) => is_defined = failed.is_theorem,
+                }
+            }
+        }
+        // The equations of a program that loops may be contradictory, and so prove a false goal.
+        (!is_defined && problem.semantics.has_programs())
+            .then(|| Outcome::unknown("a recursive definition could not be shown to terminate"))
     }
 
-    fn by_auto(&self, path: &Path, source: String) -> Option<Outcome> {
+    /// The verdict on a file that checks, or else the first declaration that does not.
+    fn by_auto(&self, path: &Path, source: String) -> Result<Outcome, Box<Report>> {
         let source = SourceFile::new(path, source);
         let only_replays =
             self.store.as_ref().is_some_and(|store| store.purpose() == Purpose::Verify);
@@ -45,9 +54,12 @@ impl Prover {
         let importer =
             Importer::with_store(Settings { registry, ..Settings::default() }, self.store.clone());
         let mut document = Document::new(path, &importer);
-        let is_proved = holm_syntax::parse(source.text()).iter().all(|declaration| {
-            document.run_in(&source, declaration, When::Now).verdict.is_proved()
-        });
-        is_proved.then(|| Outcome::proved(if only_replays { "certificate" } else { "auto" }))
+        for declaration in &holm_syntax::parse(source.text()) {
+            let report = document.run_in(&source, declaration, When::Now);
+            if !report.verdict.is_proved() {
+                return Err(Box::new(report));
+            }
+        }
+        Ok(Outcome::proved(if only_replays { "certificate" } else { "auto" }))
     }
 }

@@ -158,3 +158,9 @@ fn a_false_conjecture_about_programs_is_refuted() {
         (prove (par (a) (forall ((x (L a)) (y (L a))) (= (app x y) (app y x)))))";
     assert_eq!(prove(script, "").field("status"), ["refuted"]);
 }
+
+#[test]
+fn a_program_that_loops_proves_no_conjecture() {
+    let script = "(define-fun-rec f ((x Int)) Int (+ (f x) 1)) (prove (= (f 0) 7))";
+    assert_eq!(prove(script, "--timeout 1").field("status"), ["unknown"]);
+}

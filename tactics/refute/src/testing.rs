@@ -82,7 +82,7 @@ impl<'a> Tester<'a> {
         let (before, progress) = (self.machine.steps, &mut self.part.progress);
         let fuel = (4 * progress.longest).max(share(progress.round) / 16).max(LEAST_FUEL);
         let outcome = self.machine.run(&self.part.node, fuel.min(MOST_FUEL));
-        if let Value::Bool(_) = outcome {
+        if matches!(outcome, Value::Bool(_)) && !self.machine.has_run_away {
             progress.longest = progress.longest.max(self.machine.steps - before).min(MOST_FUEL);
         }
         self.machine.steps += 10;
@@ -169,7 +169,9 @@ impl<'a> Tester<'a> {
     fn narrow(&mut self, allowance: usize) -> Result<bool> {
         interrupt::check()?;
         let outcome = self.outcome();
-        let Some(hole) = outcome.hole() else { return Ok(self.accepts(&outcome)) };
+        let Some(hole) = outcome.hole().filter(|_| !self.machine.has_run_away) else {
+            return Ok(self.accepts(&outcome));
+        };
         let (ty, owner) = self.holes[hole as usize].clone();
         let (unknown, count) = (self.part.unknowns[owner].clone(), self.holes.len());
         let before = self.machine.get(&unknown);

@@ -24,8 +24,8 @@ pub use sorts::{MAP, SET, Sort, Variant};
 use value::Closure;
 pub use value::{Hole, Junction, UNKNOWN, Value};
 
-/// How deeply calls may be nested.
-const DEEPEST: usize = 1_500;
+/// How deeply calls may be nested, with the least fuel and with the most.
+const DEPTHS: [u64; 2] = [150, 3_000];
 /// The stamp of a value that is the same in every model.
 const ALWAYS: u64 = u64::MAX;
 
@@ -59,7 +59,12 @@ pub struct Machine {
     stamps: u64,
     /// How often a result has depended on the model or on the limits.
     consulted: u64,
-    depth: usize,
+    depth: u64,
+    deepest: u64,
+    /// How many connectives are looking at their right side though their left is unknown.
+    guesses: usize,
+    /// Whether the last run went too deep where nothing unknown can have led it astray.
+    pub has_run_away: bool,
     /// The work done so far.
     pub steps: u64,
     limit: u64,
@@ -132,11 +137,13 @@ impl Machine {
             self.epoch = self.stamp();
         }
         self.limit = self.steps.saturating_add(fuel);
+        (self.deepest, self.has_run_away) = ((fuel / 1_000).clamp(DEPTHS[0], DEPTHS[1]), false);
         self.evaluate(node)
     }
 
     fn is_spent(&mut self) -> bool {
-        let is_spent = self.steps > self.limit || self.depth > DEEPEST;
+        let is_spent = self.steps > self.limit || self.depth > self.deepest;
+        self.has_run_away |= self.depth > self.deepest && self.guesses == 0;
         self.consulted += u64::from(is_spent);
         is_spent
     }
@@ -192,7 +199,10 @@ impl Machine {
             Code::Junction(decisive, [left, right]) => {
                 let mut junction = Junction::new(*decisive);
                 if !junction.add(self.evaluate(left)) {
+                    let is_guess = usize::from(!junction.so_far.is(!decisive));
+                    self.guesses += is_guess;
                     junction.add(self.evaluate(right));
+                    self.guesses -= is_guess;
                 }
                 junction.so_far
             }
