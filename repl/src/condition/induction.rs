@@ -27,7 +27,8 @@ impl Prover {
         let (hunt, source) = (Hunt::new(problem, false), holm_formats::tip::translate(text, goal));
         let mut is_defined = true;
         for (tests, steps) in TURNS {
-            if let Some((refuted, _)) = hunt.test(tests) {
+            // With no proof to look for, tests get its time too.
+            if let Some((refuted, _)) = hunt.test(if is_defined { tests } else { 4 * tests }) {
                 return Some(refuted);
             } else if let Some(source) = source.as_ref().filter(|_| is_defined) {
                 match self.by_auto(path, format!("{} {steps}\n", source.trim_end())) {

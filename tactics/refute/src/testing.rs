@@ -35,6 +35,9 @@ pub struct Progress {
     round: usize,
     /// The inputs that cost less than this have all been tried.
     allowance: usize,
+    /// The steps that are saved for the next allowance, and how many it is thought to need.
+    saved: u64,
+    needed: u64,
     pub chance: Chance,
     /// The most steps that a test with a known outcome has taken.
     longest: u64,
@@ -130,11 +133,16 @@ impl<'a> Tester<'a> {
         }
     }
 
-    /// Tries all small inputs, the smaller first.
+    /// Tries all small inputs, the smaller first. An unfinished size must be started again, so
+    /// steps are saved up until they are likely to be enough.
     fn exhaust(&mut self) -> Result<bool> {
         self.radius = None;
-        while self.machine.steps < self.until {
-            let allowance = self.part.progress.allowance;
+        self.part.progress.saved += 2 * (self.until - self.machine.steps);
+        while self.part.progress.saved > self.part.progress.needed {
+            let (before, Progress { allowance, saved, .. }) =
+                (self.machine.steps, &self.part.progress);
+            let (allowance, saved) = (*allowance, *saved);
+            self.until = before + saved;
             let largest = if self.part.types.is_empty() { 1 } else { (allowance + 1).min(3) };
             for size in 1..=largest {
                 self.start(size);
@@ -142,8 +150,10 @@ impl<'a> Tester<'a> {
                     return Ok(true);
                 }
             }
-            self.part.progress.allowance +=
-                usize::from(self.machine.steps < self.until && allowance < 200);
+            let (spent, progress) = (self.machine.steps - before, &mut self.part.progress);
+            progress.allowance += usize::from(spent < saved && allowance < 200);
+            (progress.saved, progress.needed) =
+                (saved.saturating_sub(spent), spent * if spent < saved { 6 } else { 2 });
         }
         Ok(false)
     }
