@@ -98,7 +98,14 @@ impl Machine {
         }
     }
 
-    /// A random value with about `size` constructors that have fields.
+    fn can_grow(&mut self, ty: &Type) -> bool {
+        match &*self.sort(ty) {
+            Sort::Data(variants) => variants.iter().any(|variant| !variant.fields.is_empty()),
+            other => matches!(other, Sort::Function(..)),
+        }
+    }
+
+    /// A random value with about `size` inner nodes.
     pub fn sample(&mut self, ty: &Type, size: usize, radius: usize, chance: &mut Chance) -> Value {
         self.steps += 4;
         let sort = self.sort(ty);
@@ -117,11 +124,21 @@ impl Machine {
             _ => {}
         }
         let mut layers = self.layers(ty, 0);
+        for (layer, cost) in &mut layers {
+            let mut types = self.part_types(layer, ty).into_iter();
+            *cost *= usize::from(types.any(|part| self.can_grow(&part)));
+        }
         let grows = size > 0 && chance.below(size + 2) > 0;
         if size == 0 || layers.iter().any(|&(_, cost)| (cost > 0) == grows) {
             layers.retain(|&(_, cost)| (cost > 0) == grows);
         }
-        let Some((layer, cost)) = layers.get(chance.below(layers.len())) else {
+        // Leaves with fields are the more telling, and a small radius makes constants repeat.
+        let place = match layers.last().is_some_and(|(last, _)| last.parts().is_empty()) {
+            true => chance.below(layers.len().min(radius * radius)),
+            false if grows => chance.below(layers.len()),
+            false => chance.below(2 * layers.len()).min(layers.len().saturating_sub(1)),
+        };
+        let Some((layer, cost)) = layers.get(place) else {
             return self.smallest(ty);
         };
         let types = self.part_types(layer, ty);

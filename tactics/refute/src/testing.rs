@@ -222,7 +222,8 @@ impl<'a> Tester<'a> {
             let chance = &mut self.part.progress.chance;
             let radius = 1 + chance.below(scale);
             for unknown in &self.part.unknowns {
-                let size = chance.below(scale + 1);
+                let bound = 1 + chance.below(scale + 1);
+                let size = chance.below(bound + 2);
                 let value = self.machine.sample(unknown.ty(), size, radius, chance);
                 self.machine.set(unknown, value);
             }
