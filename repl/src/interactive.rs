@@ -112,7 +112,10 @@ fn serve(arguments: &Arguments) -> io::Result<u8> {
         session.is_over |= matches!(line, Line::End);
     }
     journal.into_iter().for_each(Journal::close);
-    Ok(if terminal.is_some() { 0 } else { session.conclude() })
+    let status = if terminal.is_some() { 0 } else { session.conclude() };
+    style::LOST_OUTPUT
+        .get()
+        .map_or(Ok(status), |cause| Err(io::Error::other(format!("cannot print: {cause}"))))
 }
 
 fn read_piped() -> io::Result<Line> {

@@ -34,8 +34,13 @@ impl Style {
 
 /// Prints a line. A reader that has gone away is no reason to stop: a `:save` may follow.
 pub fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+    if let Err(cause) = writeln!(std::io::stdout(), "{line}") {
+        LOST_OUTPUT.get_or_init(|| cause);
+    }
 }
+
+/// Why a line could not be printed, if one could not. The session goes on, so that `:save` works.
+pub static LOST_OUTPUT: std::sync::OnceLock<std::io::Error> = std::sync::OnceLock::new();
 
 /// Prose, with its lines broken to fit in `width` columns.
 pub fn wrap(prose: &str, width: usize) -> String {

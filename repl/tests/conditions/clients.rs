@@ -150,3 +150,10 @@ fn the_binary_works_alone_with_no_home_and_no_solver() {
     }
     assert!(run(&mut crate::holm("completions bash"), "").stdout.contains("--timeout"));
 }
+
+#[test]
+fn a_repl_that_cannot_print_says_so() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let run = run(crate::holm("repl").stdout(full), "eval 1 + 1\n");
+    assert!(run.code == Some(2) && run.stderr.contains("cannot print"), "{}", run.stderr);
+}

@@ -1,0 +1,5 @@
+(declare-fun f (Int) Int)
+(declare-const a (Array Int Int))
+(assert (forall ((x Int)) (< x (f x))))
+(assert (< (f (select (store a 1 (f 0)) 1)) 2))
+(check-sat)
