@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use holm_formats::smtlib::{Problem, Semantics};
 use holm_goal::Goal;
+use holm_logic::number::Op;
 use holm_logic::prelude::*;
 use holm_smt::{GaveUp, Outcome, Reason};
 
@@ -60,7 +61,10 @@ pub fn abduce_query(problem: &Problem) -> Result<Vec<Term>> {
     let assertions = flatten(&semantics.assertions)?;
     let finder =
         ModelFinder::for_query(&Semantics { assertions: assertions.clone(), ..semantics.clone() })?;
-    search(problem.background(), &assertions, Vec::new(), finder)
+    let constructors = semantics.datatypes.iter().flat_map(|datatype| &datatype.constructors);
+    let constructors: Vec<Term> = constructors.map(|own| own.constructor.clone()).collect();
+    let patterns = conjectures::patterns(&conjectures::by_relevance(&assertions), &constructors)?;
+    search(problem.background(), &assertions, patterns, finder)
 }
 
 fn search(
@@ -152,9 +156,21 @@ impl Abduction {
         while found.len() < MOST_FOUND && self.spent < ALL_STEPS {
             let Some(conjecture) = self.conjectures.get_mut().pop() else { break };
             if self.is_possible(&conjecture)?
-                && self.suffices(&conjecture)?
+                && self.suffices(&conjecture, ATTEMPT_STEPS)?
                 && !self.rephrases(&conjecture)?
             {
+                // A bound that need not be strict takes one more case, and so more steps.
+                if let Some((number, Op::Lt, sides)) = number::as_operation::<2>(&conjecture) {
+                    let lax = number.op(Op::Le).call(&sides)?;
+                    let is_new = !found.contains(&lax) && !restates(&lax, &self.denial)?;
+                    if is_new
+                        && found.len() < MOST_SHOWN
+                        && self.suffices(&lax, 5 * ATTEMPT_STEPS)?
+                        && !self.rephrases(&lax)?
+                    {
+                        found.push(lax);
+                    }
+                }
                 found.push(conjecture);
             }
         }
@@ -193,11 +209,11 @@ impl Abduction {
         Ok(contradiction(&all, COMPARISON_STEPS)?.is_none())
     }
 
-    fn suffices(&mut self, conjecture: &Term) -> Result<bool> {
+    fn suffices(&mut self, conjecture: &Term, steps: u64) -> Result<bool> {
         let mut all = [&self.known[..], &[conjecture.clone(), self.denial.clone()]].concat();
         let setup = SETUP_STEPS * all.len() as u64;
         let outcome =
-            Error::attempt(claims::search(&all, ATTEMPT_STEPS, &|gave_up| self.rule_out(gave_up)))?;
+            Error::attempt(claims::search(&all, steps, &|gave_up| self.rule_out(gave_up)))?;
         self.spent += setup;
         match outcome {
             Some(Outcome::Refuted(theorem)) => {

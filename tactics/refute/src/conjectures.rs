@@ -13,6 +13,8 @@ const MOST_TERMS: usize = 28;
 const LARGEST_TERM: usize = 7;
 const LARGEST_ATOM: usize = 14;
 const MOST_ATOMS: usize = 120;
+/// The most patterns for one variable and constructor.
+const MOST_PATTERNS: usize = 12;
 /// The most atoms whose arguments are varied.
 const MOST_VARIED: usize = 3;
 /// The most instances of the library's lemmas that are used.
@@ -153,6 +155,31 @@ pub fn variants(claims: &[Term]) -> Result<Vec<Term>> {
         tuples.sort_by_key(|&(_, changes)| changes);
         for (tuple, _) in tuples.iter().take(MOST_ATOMS) {
             found.push(head.apply::<&Term>(tuple)?);
+        }
+    }
+    Ok(found)
+}
+
+/// Equations that give a variable of `claims` as one of `constructors` on other variables, as a
+/// case of a `match` does.
+pub fn patterns(claims: &[Term], constructors: &[Term]) -> Result<Vec<Term>> {
+    let mut variables = terms(claims);
+    variables.retain(|term| term.as_var().is_some() && !constructors.contains(term));
+    let mut found = Vec::new();
+    for (subject, constructor) in
+        variables.iter().flat_map(|own| constructors.iter().map(move |c| (own, c)))
+    {
+        let (fields, ty) = constructor.ty().uncurry();
+        let mut values = Vec::from_iter((ty == subject.ty()).then(|| constructor.clone()));
+        for field in fields {
+            let fits = variables.iter().filter(|own| own.ty() == field && *own != subject);
+            let longer = values.iter().flat_map(|value| {
+                fits.clone().filter(|own| !value.has_free(own)).map(|own| value.app(own))
+            });
+            values = longer.take(MOST_PATTERNS).collect::<Result<_, _>>()?;
+        }
+        for value in values {
+            found.push(subject.equals(&value)?);
         }
     }
     Ok(found)
