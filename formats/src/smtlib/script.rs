@@ -28,6 +28,7 @@ pub struct Script {
     polymorphic: Vec<Axiom>,
     levels: Vec<Level>,
     global_declarations: bool,
+    has_binding_patterns: bool,
     /// The first command that failed and has not been popped. While there is one, the state is
     /// not what the script's author meant, and no problem is given out.
     fault: Option<Error>,
@@ -83,6 +84,8 @@ pub struct Problem {
     pub datatypes: Vec<Datatype>,
     /// What a model must be. One of the hypotheses is not enough.
     pub semantics: Semantics,
+    /// Whether the script turned off `smt.mbqi`, and so expects instances by its patterns alone.
+    pub has_binding_patterns: bool,
 }
 
 impl Problem {
@@ -176,6 +179,11 @@ impl Script {
                 if matches!(option.keyword(), Some(":global-declarations" | ":global-decls")) =>
             {
                 self.set_global(value.word() == Some("true")).at(place)?;
+            }
+            ("set-option", [option, value])
+                if option.keyword().is_some_and(|key| key.eq_ignore_ascii_case(":smt.mbqi")) =>
+            {
+                self.has_binding_patterns = value.word() == Some("false");
             }
             ("exit", []) => return Ok(Request::Exit),
             _ if name == "set-option" || name.starts_with("get-") || INQUIRIES.contains(&name) => {
@@ -321,6 +329,7 @@ impl Script {
         let semantics = (self.signature)
             .semantics(assertions, Some(&datatypes), &self.polymorphic, query.is_conjecture)
             .at(query.place)?;
-        Ok(Problem { hypotheses, named, assumptions, datatypes, semantics })
+        let has_binding_patterns = self.has_binding_patterns;
+        Ok(Problem { hypotheses, named, assumptions, datatypes, semantics, has_binding_patterns })
     }
 }

@@ -129,6 +129,7 @@ impl Prover {
             poll: Some(&|steps| hunt.poll(steps)),
             inspect: Some(&|gave_up| hunt.inspect(gave_up)),
             steps: self.steps(),
+            keeps_to_triggers: problem.has_binding_patterns,
             ..Default::default()
         };
         let verdict = match holm_solvers::refute(&problem.hypotheses, &options, &self.solvers) {

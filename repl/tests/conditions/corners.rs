@@ -77,3 +77,18 @@ fn a_timeout_names_the_rules_that_loop_and_shows_the_goal_as_written() {
         assert!(run.stdout.contains(part), "{part}\n{}", run.stdout);
     }
 }
+
+#[test]
+fn patterns_bind_once_a_verifier_turns_off_other_instances() {
+    let axioms = "(declare-fun box (Bool) Int) (declare-fun unbox (Int) Bool)
+        (assert (forall ((x Int)) (! (= x (box (unbox x))) :pattern ((unbox x)))))
+        (declare-fun f (Int) Int) (assert (distinct (f 0) (f 1) (f 2)))";
+    let status = |script: String| {
+        let mut command = crate::holm("prove --json --steps 2000000 /dev/stdin");
+        crate::run(&mut command, &format!("{script} (check-sat)")).field("status")
+    };
+    assert_eq!(status(axioms.into()), ["proved"]);
+    assert_eq!(status(format!("(set-option :smt.MBQI false) {axioms}")), ["unknown"]);
+    let asked = "(assert (unbox 0)) (assert (unbox 1))";
+    assert_eq!(status(format!("(set-option :smt.mbqi false) {axioms} {asked}")), ["proved"]);
+}

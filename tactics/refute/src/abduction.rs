@@ -210,7 +210,7 @@ impl Abduction {
     }
 
     fn suffices(&mut self, conjecture: &Term, steps: u64) -> Result<bool> {
-        let mut all = [&self.known[..], &[conjecture.clone(), self.denial.clone()]].concat();
+        let all = [&self.known[..], &[conjecture.clone(), self.denial.clone()]].concat();
         let setup = SETUP_STEPS * all.len() as u64;
         let outcome =
             Error::attempt(claims::search(&all, steps, &|gave_up| self.rule_out(gave_up)))?;

@@ -21,6 +21,9 @@ pub struct Options<'a> {
     pub steps: u64,
     /// Whether to look for instances of universal claims. Existential ones always get witnesses.
     pub quantifiers: bool,
+    /// Whether a quantifier that has triggers gets no others. Some verifiers have axioms that
+    /// contradict each other at instances which their triggers never make.
+    pub keeps_to_triggers: bool,
     /// Whether functions may occur as values, or with only some of their arguments.
     pub higher_order: bool,
     /// Instances to make first: a closed quantified formula, and values for its leading variables.
@@ -38,6 +41,7 @@ impl Default for Options<'_> {
         Options {
             steps: 20_000_000,
             quantifiers: true,
+            keeps_to_triggers: false,
             higher_order: false,
             hints: Vec::new(),
             witnesses: FxHashMap::default(),

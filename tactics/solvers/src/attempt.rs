@@ -31,6 +31,11 @@ pub const ATTEMPTS: [Attempt; 4] = [
 ];
 
 impl Attempt {
+    /// Whether it makes only the instances that the problem's own triggers ask for.
+    pub fn keeps_to_triggers(&self) -> bool {
+        self.options.contains("smt.mbqi=false")
+    }
+
     /// The command that reads a problem from standard input, if the solver is installed.
     pub fn command(&self) -> Option<Command> {
         let mut command = Command::new(self.solver.program()?);

@@ -97,8 +97,11 @@ impl<'a> Race<'a> {
     fn new(assertions: &'a [Term], options: &Options, solvers: &Selection) -> Self {
         let (sender, outputs) = mpsc::channel();
         let (running, leads, export, won, reports) = Default::default();
-        let waiting =
-            (0..ATTEMPTS.len()).filter(|&n| solvers.0.contains(&ATTEMPTS[n].solver)).collect();
+        let is_allowed = |attempt: &Attempt| {
+            solvers.0.contains(&attempt.solver)
+                && (attempt.keeps_to_triggers() || !options.keeps_to_triggers)
+        };
+        let waiting = (0..ATTEMPTS.len()).filter(|&n| is_allowed(&ATTEMPTS[n])).collect();
         let higher_order = options.higher_order;
         Race {
             assertions,

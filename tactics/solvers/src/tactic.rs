@@ -28,13 +28,9 @@ fn run(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
     holm_smt::smt_with(context, goal, call, &|facts, options| match solvers.0.is_empty() {
         true => from_facts(facts, options, &solvers),
         false => {
-            let (poll, inspect): (&dyn Fn(u64) -> bool, &dyn Fn(&GaveUp) -> bool) =
-                (&|_| is_false.get(), &inspect);
-            from_facts(
-                facts,
-                &Options { poll: Some(poll), inspect: Some(inspect), ..options.clone() },
-                &solvers,
-            )
+            let poll = |_| is_false.get();
+            let options = Options { poll: Some(&poll), inspect: Some(&inspect), ..options.clone() };
+            from_facts(facts, &options, &solvers)
         }
     })
 }

@@ -73,6 +73,7 @@ impl Search<'_> {
         }
         let mut survey = Survey::new(&used, self.signature.is_higher_order());
         let reach = match (origin, self.strategy.reach) {
+            _ if self.options.keeps_to_triggers && !patterns.is_empty() => Reach::Natural,
             // No term need be at hand for the witness that an existential goal asks for.
             (Origin::Problem, Reach::Focused | Reach::Liberal)
                 if formula.as_exists().is_some() && used.len() <= GUESSED_WITNESSES =>
