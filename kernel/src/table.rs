@@ -10,7 +10,8 @@ pub trait Interned: Clone {
 
 /// The references that a table holds to each of its nodes.
 pub const TABLE_REFERENCES: usize = 2;
-const SMALLEST_LIMIT: usize = 1 << 15;
+/// Small enough that short-lived nodes come and go within the processor's cache.
+const SMALLEST_LIMIT: usize = 1 << 12;
 
 /// Every node of one kind on this thread.
 ///

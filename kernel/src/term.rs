@@ -50,6 +50,8 @@ struct Node {
 
 thread_local! {
     static TERMS: RefCell<Table<Term>> = const { RefCell::new(Table::new()) };
+    /// Equations mostly come in runs at one type.
+    static LAST_EQUALS_SIGN: Cell<Option<Term>> = const { Cell::new(None) };
     static CLASSES: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -159,8 +161,14 @@ impl Term {
 
     /// The equation `self = right`.
     pub fn equals(&self, right: &Self) -> Result<Self> {
-        let relation = Type::fun(self.ty(), &Type::fun(self.ty(), &Type::bool()));
-        Self::intern(Kind::Const(Const::equality()), &relation).app(self)?.app(right)
+        let is_at_this_type = |sign: &Self| sign.ty().as_fun().is_some_and(|ty| ty.0 == self.ty());
+        let sign = LAST_EQUALS_SIGN.take().filter(is_at_this_type).unwrap_or_else(|| {
+            let relation = Type::fun(self.ty(), &Type::fun(self.ty(), &Type::bool()));
+            Self::intern(Kind::Const(Const::equality()), &relation)
+        });
+        let equation = sign.app(self)?.app(right);
+        LAST_EQUALS_SIGN.set(Some(sign));
+        equation
     }
 
     /// The top of this term.

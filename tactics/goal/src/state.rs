@@ -1,22 +1,25 @@
 //! A proof in progress. States are persistent, so undo is keeping the old one.
 
+use std::rc::Rc;
+
 use holm_logic::prelude::*;
 
 use crate::{Goal, Progress};
 
 /// The open goals of a proof, and the steps that led to them.
+///
+/// A changed vector copies a block of 64 elements, so the elements are small handles.
 #[derive(Clone)]
 pub struct ProofState {
     /// Each with its number. The first goal of the proof has the number 0.
-    open: im::Vector<(usize, Goal)>,
-    steps: im::Vector<Step>,
+    open: im::Vector<(usize, Rc<Goal>)>,
+    steps: im::Vector<Rc<Step>>,
     goals_made: usize,
 }
 
-#[derive(Clone)]
 struct Step {
     number: usize,
-    goal: Goal,
+    goal: Rc<Goal>,
     /// The subgoals are numbered from here on.
     first_subgoal: usize,
     progress: Progress,
@@ -25,17 +28,17 @@ struct Step {
 impl ProofState {
     /// The start of a proof of `goal`.
     pub fn new(goal: Goal) -> Self {
-        Self { open: im::Vector::unit((0, goal)), steps: im::Vector::new(), goals_made: 1 }
+        Self { open: im::Vector::unit((0, goal.into())), steps: im::Vector::new(), goals_made: 1 }
     }
 
     /// The open goals, in order.
     pub fn goals(&self) -> impl ExactSizeIterator<Item = &Goal> {
-        self.open.iter().map(|(_, goal)| goal)
+        self.open.iter().map(|(_, goal)| &**goal)
     }
 
     /// The open goal at this place.
     pub fn goal(&self, place: usize) -> Option<&Goal> {
-        self.open.get(place).map(|(_, goal)| goal)
+        self.open.get(place).map(|(_, goal)| &**goal)
     }
 
     /// The state in which the subgoals of `progress` stand where the goal at `place` stood.
@@ -44,10 +47,15 @@ impl ProofState {
         let mut next = self.clone();
         next.open.remove(place);
         for (offset, subgoal) in progress.subgoals.iter().enumerate() {
-            next.open.insert(place + offset, (self.goals_made + offset, subgoal.clone()));
+            next.open.insert(place + offset, (self.goals_made + offset, subgoal.clone().into()));
         }
         next.goals_made += progress.subgoals.len();
-        next.steps.push_back(Step { number, goal, first_subgoal: self.goals_made, progress });
+        next.steps.push_back(Rc::new(Step {
+            number,
+            goal,
+            first_subgoal: self.goals_made,
+            progress,
+        }));
         Ok(next)
     }
 
@@ -65,7 +73,9 @@ impl ProofState {
     fn justify(&self, of_open: &[Thm]) -> Result<Thm> {
         let numbers = self.open.iter().map(|(number, _)| *number);
         let mut proved: Map<usize, Thm> = numbers.zip(of_open.iter().cloned()).collect();
-        for Step { number, goal, first_subgoal, progress } in self.steps.iter().rev() {
+        for Step { number, goal, first_subgoal, progress } in
+            self.steps.iter().rev().map(Rc::as_ref)
+        {
             interrupt::check()?;
             let numbers = *first_subgoal..first_subgoal + progress.subgoals.len();
             let theorems: Vec<Thm> = numbers.map_while(|number| proved.remove(&number)).collect();
