@@ -98,3 +98,9 @@ fn failures_say_what_to_try() {
         theorem t (n : nat) : g n = 2 * n by arith";
     expect(Desk::new().check(recursive), 1, &["`g` is recursive: try `induction`"]);
 }
+
+#[test]
+fn the_readmes_example_checks() {
+    let source = blocks(include_str!("../../../README.md"), "holm").concat();
+    expect(Desk::new().check(&source), 0, &[]);
+}
