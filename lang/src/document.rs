@@ -49,7 +49,7 @@ use holm_logic::{Env, Thm, interrupt, library};
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
 pub use failure::{Findings, vacuity};
-pub use import::{Importer, import_path};
+pub use import::{Importer, import_path, module_name};
 use proofs::{Proofs, Stored};
 pub use report::{Report, Verdict};
 pub use source::SourceFile;

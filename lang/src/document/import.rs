@@ -80,7 +80,7 @@ impl Importer {
 }
 
 /// The same for every path to one file. It is absolute, so it is never a theory's name.
-pub(super) fn module_name(path: &Path) -> String {
+pub fn module_name(path: &Path) -> String {
     let absolute = path.canonicalize().or_else(|_| std::path::absolute(path));
     absolute.unwrap_or_else(|_| Path::new("/").join(path)).display().to_string()
 }

@@ -4,10 +4,10 @@ mod index;
 mod page;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use holm_lang::document::{Document, Importer, SourceFile, import_path};
+use holm_lang::document::{Document, Importer, SourceFile, import_path, module_name};
 use holm_lang::store::write_atomically;
 use holm_logic::library::PREFIX;
 use holm_syntax::ast::DeclarationKind;
@@ -56,10 +56,6 @@ fn add(modules: &mut Modules, name: String, title: String) {
     };
     let page = pages.find(|page| !is_taken(page)).unwrap_or_default();
     modules.entry(name).or_insert(Module { title, page });
-}
-
-fn module_name(path: &Path) -> String {
-    path.canonicalize().unwrap_or_else(|_| path.into()).display().to_string()
 }
 
 /// Exits with 1 if a page shows an error.
