@@ -112,6 +112,12 @@ impl Thm {
         self.0.hypotheses.terms()
     }
 
+    /// The number of hypotheses, which is quicker than listing them.
+    #[inline]
+    pub fn hyp_count(&self) -> usize {
+        self.0.hypotheses.len()
+    }
+
     /// Whether `term` is a hypothesis.
     #[inline]
     pub fn has_hyp(&self, term: &Term) -> bool {

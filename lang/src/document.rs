@@ -41,6 +41,7 @@ mod theorem;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
 use holm_goal::{Context, Settings};
 use holm_logic::certificate::Digest;
@@ -162,7 +163,7 @@ impl Document {
             self.importer.store().map(|store| Stored::new(store, text, &self.env, self.marks));
         self.when = when;
         let is_program = matches!(declaration.kind, DeclarationKind::Program(_));
-        self.source = is_program.then(|| SourceFile::new(file.path(), file.text().into()).into());
+        self.source = is_program.then(|| file.clone().into());
         let report = self.run(declaration, file.line_of(declaration));
         (self.when, self.source) = (When::Now, None);
         if self.stored.take().is_some() {
@@ -176,9 +177,7 @@ impl Document {
     pub fn run(&mut self, declaration: &Declaration, line: u32) -> Report {
         let mut report = Report::new(declaration, line);
         self.env.set_source(Source { doc: declaration.doc.as_deref().map(Into::into), line });
-        let is_import = matches!(declaration.kind, DeclarationKind::Import(_));
-        // An import's declarations each have a time limit of their own.
-        let limit = self.importer.settings().timeout.filter(|_| !is_import);
+        let limit = self.time_limit(declaration);
         if let Err(error) =
             interrupt::with_timeout(limit, || self.dispatch(declaration, &mut report))
         {
@@ -188,6 +187,12 @@ impl Document {
             library::install(self.env.clone());
         }
         report
+    }
+
+    /// How long `declaration` may take. An import has no limit, since its declarations each have one.
+    pub fn time_limit(&self, declaration: &Declaration) -> Option<Duration> {
+        let is_import = matches!(declaration.kind, DeclarationKind::Import(_));
+        self.importer.settings().timeout.filter(|_| !is_import)
     }
 
     fn dispatch(&mut self, declaration: &Declaration, report: &mut Report) -> Result<()> {

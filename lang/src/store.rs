@@ -122,6 +122,11 @@ impl Store {
         found
     }
 
+    /// `theorem` again, which lets go of its steps unless all steps are being recorded.
+    pub fn without_steps(theorem: &Thm) -> Result<Thm> {
+        Ok(Thm::refl(theorem.concl())?.eq_mp(theorem)?)
+    }
+
     /// Stores `theorem`, found under [`Store::record`]. A cache never fails.
     pub fn save(&self, label: Label, obligation: Obligation, theorem: &Thm) -> Result<()> {
         let is_cache = matches!(self.purpose, Purpose::Cache(_));
@@ -130,7 +135,8 @@ impl Store {
             bytes => bytes?,
         };
         let path = self.path(&label.file);
-        match path.as_ref().map(|path| write_atomically(path, &bytes)) {
+        let write = if is_cache { overwrite } else { write_atomically };
+        match path.as_ref().map(|path| write(path, &bytes)) {
             Some(Ok(())) => drop(self.state().written.insert(label.file)),
             Some(Err(cause)) if !is_cache => {
                 fail!(
@@ -161,6 +167,17 @@ impl Store {
         }
         Ok(removed)
     }
+}
+
+/// Much quicker than [`write_atomically`]. A reader may see a mixture, which its checksum refuses.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // File systems flush a file that is truncated on opening.
+    let open = || std::fs::File::options().write(true).create(true).truncate(false).open(path);
+    let mut file = open().or_else(|_| {
+        std::fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| open())
+    })?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)
 }
 
 /// Replaces the file at `path`, so that a reader sees all of the old bytes or all of the new.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::certificate::{Citable, Reader, Writer};
 use crate::env::{Event, Source};
-use crate::{Entry, Env, Item, Result, Space, error, fail, library};
+use crate::{Entry, Env, Item, Result, Set, Space, error, fail, library};
 
 /// What an archive says of itself.
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,14 +52,14 @@ fn unreadable(cause: postcard::Error) -> crate::Error {
 
 /// The archive of all that `env` gained after its length was `start`, with proofs recorded.
 pub fn write(header: &Header, env: &Env, start: usize) -> Result<Vec<u8>> {
-    let mut citable = Citable::default();
-    env.entries()
-        .filter(|entry| entry.module() != env.module())
-        .for_each(|entry| citable.add(entry));
+    let imported = env.entries().filter(|entry| entry.module() != env.module());
+    let mut earlier: Set<usize> = imported.map(Entry::address).collect();
     let key = |entry: &Entry| Ok(entry.name().as_bytes().to_vec());
     let mut bytes = postcard::to_stdvec(header).map_err(unreadable)?;
     for event in env.events_since(start) {
-        let (mut statement, mut proof) = (Writer::new(&citable, &key), Writer::new(&citable, &key));
+        let is_earlier = |entry: &Entry| earlier.contains(&entry.address());
+        let citable = Citable::new(env, &is_earlier);
+        let (mut statement, mut proof) = (Writer::new(citable, &key), Writer::new(citable, &key));
         let (Event::Entry(entry) | Event::Tag(crate::env::Tag { entry, .. })) = &event;
         let (space, name) = (entry.space(), &**entry.name());
         if env.get(space, name).map(Entry::address) != Some(entry.address()) {
@@ -79,7 +79,7 @@ pub fn write(header: &Header, env: &Env, start: usize) -> Result<Vec<u8>> {
         let record =
             Record::Entry { space, name, doc: doc.as_deref(), line: *line, statement, proof };
         bytes = postcard::to_extend(&record, bytes).map_err(unreadable)?;
-        citable.add(entry);
+        earlier.insert(entry.address());
     }
     Ok(bytes)
 }

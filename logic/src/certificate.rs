@@ -3,15 +3,17 @@
 //! A *block* is a list of instructions, each of which builds one type, term, definition or theorem
 //! from earlier ones, through the kernel. So no block, however damaged, can give a false theorem.
 
+mod citable;
 mod digest;
 mod read;
 mod sealed;
 mod write;
 
+pub use citable::Citable;
 pub use digest::{Digest, Digester};
 pub use read::Reader;
 pub use sealed::{Obligation, Sealed};
-pub use write::{Citable, Writer};
+pub use write::Writer;
 
 macro_rules! instructions {
     ($($name:ident,)*) => {

@@ -140,10 +140,15 @@ impl Entry {
     /// What the name stands for. For a fact, this decodes the statement and replays no proof.
     pub fn item(&self) -> Result<&Item> {
         if let (None, Some(load)) = (self.0.item.get(), &self.0.load) {
-            let item = load()?;
-            self.0.item.get_or_init(|| item);
+            self.fill(load()?);
         }
         self.0.item.get().ok_or_else(|| error!("`{}` has no meaning", self.name()))
+    }
+
+    fn fill(&self, item: Item) {
+        if let Item::Fact(fact) = self.0.item.get_or_init(|| item) {
+            fact.add_name(self.name());
+        }
     }
 
     /// A hash of what it means, which its name and its proof do not enter.
@@ -205,8 +210,9 @@ impl Env {
 
     /// Gives `item` a name, which hides any earlier meaning of it.
     pub fn declare(&mut self, name: &str, item: Item) -> Entry {
-        let (space, item) = (item.space(), OnceCell::from(item));
-        self.add_entry(name, space, item, None)
+        let entry = self.add_entry(name, item.space(), None);
+        entry.fill(item);
+        entry
     }
 
     /// Gives a name to what `load` returns when it is first needed.
@@ -216,14 +222,13 @@ impl Env {
         name: &str,
         load: impl Fn() -> Result<Item> + 'static,
     ) -> Entry {
-        self.add_entry(name, space, OnceCell::new(), Some(Box::new(load)))
+        self.add_entry(name, space, Some(Box::new(load)))
     }
 
     fn add_entry(
         &mut self,
         name: &str,
         space: Space,
-        item: OnceCell<Item>,
         load: Option<Box<dyn Fn() -> Result<Item>>>,
     ) -> Entry {
         let (module, source) = (self.module.clone(), self.source.clone());
@@ -234,7 +239,7 @@ impl Env {
             module,
             in_library,
             source,
-            item,
+            item: OnceCell::new(),
             load,
             digest: OnceCell::new(),
         }));
@@ -307,9 +312,18 @@ impl Env {
         self.entries.get(&(space, last_component(name).into())).map_or(&[], |entries| entries)
     }
 
+    /// The entries with exactly this name, oldest first.
+    pub(crate) fn named(
+        &self,
+        space: Space,
+        name: &str,
+    ) -> impl DoubleEndedIterator<Item = &Entry> + Clone {
+        self.similar(space, name).iter().filter(move |entry| **entry.name() == *name)
+    }
+
     /// The latest entry with exactly this name.
     pub fn get(&self, space: Space, name: &str) -> Option<&Entry> {
-        self.similar(space, name).iter().rfind(|entry| **entry.name() == *name)
+        self.named(space, name).next_back()
     }
 
     /// What `name` may mean, best first: the entries named `name` or `T.name`.
@@ -354,8 +368,7 @@ impl Env {
         name: &str,
         is_wanted: impl Fn(&Item) -> bool,
     ) -> Option<&Entry> {
-        let mut named = self.similar(space, name).iter().filter(|entry| **entry.name() == *name);
-        named.rfind(|entry| entry.item().is_ok_and(&is_wanted))
+        self.named(space, name).rfind(|entry| entry.item().is_ok_and(&is_wanted))
     }
 
     /// The entry of exactly this name that goes with `owner`, such as `list.induct` with the type
@@ -364,7 +377,7 @@ impl Env {
         let rivals = self.similar(owner.space(), owner.name());
         let has_rival =
             |module: &Name| rivals.iter().any(|r| r.name() == owner.name() && r.module() == module);
-        let mut named = self.similar(space, name).iter().filter(|entry| **entry.name() == *name);
+        let mut named = self.named(space, name);
         let own = named.clone().rfind(|entry| entry.module() == owner.module());
         own.or_else(|| {
             named.rfind(|e| !has_rival(e.module()) && (owner.in_library() || !e.in_library()))

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::matching::Match;
-use crate::{Derived, Propositional, Result, Term, Thm, Type, axioms, connective, fail};
+use crate::{Derived, Map, Name, Propositional, Result, Term, Thm, Type, axioms, connective, fail};
 
 /// A theorem as its user stated it: parameters, and a claim in which they are free.
 #[derive(Clone)]
@@ -18,6 +18,41 @@ struct Stated {
     /// The forms derived so far; see [`Fact::form`].
     forms: RefCell<Vec<Option<Thm>>>,
     variables: std::cell::OnceCell<(Vec<Term>, Term)>,
+    /// The names that it has been declared by.
+    names: RefCell<Vec<Name>>,
+}
+
+thread_local! {
+    /// For the address of each form of a named fact, that fact's names.
+    static NAMES: RefCell<Map<usize, Vec<Name>>> = RefCell::default();
+}
+
+/// The names, in any environment, of the facts of which `theorem` is a form.
+pub(crate) fn names_of(theorem: &Thm) -> Vec<Name> {
+    NAMES.with_borrow(|names| names.get(&theorem.address()).cloned().unwrap_or_default())
+}
+
+fn list(theorem: &Thm, name: &Name) {
+    NAMES.with_borrow_mut(|names| names.entry(theorem.address()).or_default().push(name.clone()));
+}
+
+impl Drop for Stated {
+    fn drop(&mut self) {
+        let unlist = |all: &RefCell<Map<usize, Vec<Name>>>| {
+            let mut all = all.borrow_mut();
+            for form in self.forms.get_mut().iter().flatten().map(Thm::address) {
+                let Some(listed) = all.get_mut(&form) else { continue };
+                for name in self.names.get_mut().iter() {
+                    listed.iter().position(|own| own == name).map(|place| listed.remove(place));
+                }
+                if listed.is_empty() {
+                    all.remove(&form);
+                }
+            }
+        };
+        // The table is gone already if the thread is ending.
+        let _ = NAMES.try_with(unlist);
+    }
 }
 
 const OPEN: usize = 0;
@@ -65,8 +100,8 @@ impl Fact {
         claim: Term,
         prove: impl Fn() -> Result<Thm> + 'static,
     ) -> Self {
-        let (prove, forms, variables) = (Box::new(prove), RefCell::default(), Default::default());
-        Self(Rc::new(Stated { parameters, claim, prove, forms, variables }))
+        let (forms, variables, names) = Default::default();
+        Self(Rc::new(Stated { parameters, claim, prove: Box::new(prove), forms, variables, names }))
     }
 
     /// The variables before the colon.
@@ -158,14 +193,16 @@ impl Fact {
         found.extend(left, term).then(|| found.rewrite(&self.rule(0)?, term)).transpose()
     }
 
-    /// The forms derived so far, with their numbers, for certificates to cite.
-    pub(crate) fn known_forms(&self) -> Vec<(usize, Thm)> {
-        let forms = RefCell::borrow(&self.0.forms);
-        forms
-            .iter()
-            .enumerate()
-            .filter_map(|(number, form)| Some((number, form.clone()?)))
-            .collect()
+    /// Lets certificates find this fact by `name`.
+    pub(crate) fn add_name(&self, name: &Name) {
+        self.0.names.borrow_mut().push(name.clone());
+        RefCell::borrow(&self.0.forms).iter().flatten().for_each(|form| list(form, name));
+    }
+
+    /// The number of the form that `theorem` is, among those derived so far.
+    pub(crate) fn form_of(&self, theorem: &Thm) -> Option<usize> {
+        let is_it = |form: &Option<Thm>| form.as_ref().map(Thm::address) == Some(theorem.address());
+        RefCell::borrow(&self.0.forms).iter().position(is_it)
     }
 
     /// Form 0 is [`Fact::thm`], 1 is [`Fact::closed`], and `2 + n` is `rule(n)`.
@@ -190,6 +227,7 @@ impl Fact {
         let length = forms.len().max(number + 1);
         forms.resize(length, None);
         forms[number] = Some(theorem.clone());
+        RefCell::borrow(&self.0.names).iter().for_each(|name| list(&theorem, name));
         Ok(theorem)
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::{Error, Result};
@@ -21,7 +21,14 @@ pub enum Stop {
 
 /// Lets any thread stop the one that called [`handle`].
 #[derive(Clone, Default)]
-pub struct Handle(Arc<AtomicU8>);
+pub struct Handle(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    stop: AtomicU8,
+    /// See [`Handle::extra_time`]. In microseconds.
+    extra_time: AtomicU64,
+}
 
 thread_local! {
     static HANDLE: Handle = Handle::default();
@@ -32,18 +39,28 @@ thread_local! {
 impl Handle {
     /// Makes the thread's calls of [`check`] fail until [`Handle::clear`].
     pub fn stop(&self, stop: Stop) {
-        self.0.store(stop as u8, Ordering::Relaxed);
+        self.0.stop.store(stop as u8, Ordering::Relaxed);
     }
 
     /// Lets the thread work again.
     pub fn clear(&self) {
-        self.0.store(0, Ordering::Relaxed);
+        self.0.stop.store(0, Ordering::Relaxed);
+        self.set_extra_time(Duration::ZERO);
     }
 
     /// What [`Handle::stop`] was last given.
     pub fn stopped(&self) -> Option<Stop> {
-        let code = self.0.load(Ordering::Relaxed);
+        let code = self.0.stop.load(Ordering::Relaxed);
         [Stop::Timeout, Stop::Cancelled, Stop::Memory].into_iter().find(|&stop| stop as u8 == code)
+    }
+
+    /// The time that [`apart`] has taken since [`Handle::clear`], and may still take.
+    pub fn extra_time(&self) -> Duration {
+        Duration::from_micros(self.0.extra_time.load(Ordering::Relaxed))
+    }
+
+    fn set_extra_time(&self, time: Duration) {
+        self.0.extra_time.store(time.as_micros().try_into().unwrap_or(u64::MAX), Ordering::Relaxed);
     }
 }
 
@@ -74,7 +91,14 @@ pub fn with_timeout<T>(limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
 /// Runs `work` under a time limit of its own, with the clock of any outer limit stopped.
 pub fn apart<T>(limit: Option<Duration>, work: impl FnOnce() -> T) -> T {
     let (outer, started) = (DEADLINE.take(), Instant::now());
+    // Work that starts after the outer limit has passed earns no time.
+    let handle = outer.is_some_and(|deadline| started < deadline).then(handle);
+    let before = handle.as_ref().map(Handle::extra_time).unwrap_or_default();
+    let grant =
+        |time| handle.iter().for_each(|own| own.set_extra_time(before.saturating_add(time)));
+    grant(limit.unwrap_or_default());
     let result = with_timeout(limit, work);
+    grant(started.elapsed());
     DEADLINE.set(outer.map(|deadline| deadline + started.elapsed()));
     result
 }

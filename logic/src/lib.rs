@@ -27,6 +27,7 @@ pub mod interrupt;
 pub mod library;
 pub mod matching;
 pub mod number;
+pub mod relevance;
 mod rule;
 mod terms;
 

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use crate::bootstrap::{self, Schema, with_classical};
 use crate::conv::{self, Change};
-use crate::{Error, Propositional, Result, Term, TermExt, Thm, Type, error, fail};
+use crate::{Error, Propositional, Result, Term, TermExt, Thm, Type, error, fail, interrupt};
 
 /// Derived rules. In each, `self` is the first premise, and hypotheses carry over unless stated.
 pub trait Derived: Sized {
@@ -250,7 +250,8 @@ impl Derived for Thm {
     }
 
     fn spec_all<T: Borrow<Term>>(&self, values: &[T]) -> Result<Thm> {
-        values.iter().try_fold(self.clone(), |theorem, value| theorem.spec(value.borrow()))
+        let spec = |theorem: Thm, value: &T| interrupt::check().and(theorem.spec(value.borrow()));
+        values.iter().try_fold(self.clone(), spec)
     }
 
     fn spec_fresh(&self, avoid: &[Term]) -> Result<(Vec<Term>, Thm)> {
@@ -267,7 +268,8 @@ impl Derived for Thm {
     }
 
     fn generalize_all(&self, variables: &[Term]) -> Result<Thm> {
-        variables.iter().try_rfold(self.clone(), |theorem, x| theorem.generalize(x))
+        let generalize = |theorem: Thm, x| interrupt::check().and(theorem.generalize(x));
+        variables.iter().try_rfold(self.clone(), generalize)
     }
 
     fn exists_intro(&self, claim: &Term, witness: &Term) -> Result<Thm> {

@@ -56,15 +56,9 @@ pub fn run(arguments: Arguments) -> ExitCode {
     if arguments.json {
         return crate::json::run(arguments.file, arguments.limits);
     }
-    let worker = std::thread::Builder::new().stack_size(crate::batch::watch::STACK_SIZE);
-    match worker.spawn(move || serve(&arguments)).map(|worker| worker.join()) {
-        Ok(Ok(Ok(status))) => ExitCode::from(status),
-        Ok(Ok(Err(error))) | Err(error) => {
-            eprintln!("holm: {error}");
-            ExitCode::from(2)
-        }
-        Ok(Err(_)) => ExitCode::from(2),
-    }
+    crate::batch::alone(move || {
+        serve(&arguments).map(ExitCode::from).map_err(|error| error.to_string())
+    })
 }
 
 fn serve(arguments: &Arguments) -> io::Result<u8> {

@@ -1,6 +1,7 @@
 //! The kernel through its public interface.
 
 mod faults;
+mod hypotheses;
 mod models;
 mod random;
 mod rules;

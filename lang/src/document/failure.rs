@@ -29,11 +29,11 @@ fn locals(goal: &Goal, found: Option<&Counterexample>) -> Vec<Term> {
         .collect()
 }
 
-/// Runs `examine` in the time that a failed proof has left, or in a tenth more if it has none.
+/// Runs `examine` in the time that a failed proof has left, or in a little more if it has none.
 pub(super) fn examining<T>(context: &Context, examine: impl FnOnce() -> T) -> T {
     match interrupt::check_now() {
         Ok(()) => examine(),
-        Err(_) => interrupt::apart(context.settings.timeout.map(|limit| limit / 10), examine),
+        Err(_) => interrupt::apart(context.settings.timeout.map(|limit| limit / 20), examine),
     }
 }
 

@@ -123,7 +123,7 @@ impl Proofs {
         if !has_remarks && !axioms::assumptions(&theorem).contains(&own_gap) {
             store.save(label, obligation, &theorem).unwrap_or_else(|error| context.remark(error));
         }
-        Ok((theorem, false))
+        Ok((Store::without_steps(&theorem).map_err(blame)?, false))
     }
 }
 

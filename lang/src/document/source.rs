@@ -2,16 +2,18 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use holm_syntax::ast::Declaration;
 
 use super::report::name_of;
 
-/// Source text with the name of its file.
+/// Source text with the name of its file. Copies share the text.
+#[derive(Clone)]
 pub struct SourceFile {
     path: PathBuf,
-    text: String,
-    line_starts: Vec<usize>,
+    text: Arc<String>,
+    line_starts: Arc<[usize]>,
 }
 
 impl SourceFile {
@@ -19,7 +21,7 @@ impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: String) -> Self {
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { path: path.into(), text, line_starts }
+        Self { path: path.into(), text: text.into(), line_starts }
     }
 
     /// Reads a UTF-8 file.

@@ -38,8 +38,7 @@ impl<'a> Sealed<'a> {
     ) -> Result<Vec<u8>> {
         let key =
             |entry: &Entry| Ok([&entry.digest()?[..KEY_LENGTH], entry.name().as_bytes()].concat());
-        let citable = Citable::within(obligation.env);
-        let mut writer = Writer::new(&citable, &key);
+        let mut writer = Writer::new(Citable::new(obligation.env, &|_| true), &key);
         for (place, hypothesis) in obligation.hypotheses.iter().enumerate() {
             if theorem.has_hyp(hypothesis) {
                 writer.given(place, hypothesis);

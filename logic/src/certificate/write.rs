@@ -1,46 +1,10 @@
 //! Writing a block: the recorded steps that a theorem rests on, each once.
 
-use super::Instruction;
+use super::{Citable, Instruction};
 use crate::kernel::Step;
 use crate::{
     Const, Entry, Item, Kind, Map, Origin, Result, Term, TermExt, Thm, Type, TypeKind, TypeOp, fail,
 };
-
-/// The named things that a block may cite in place of holding their definitions and proofs.
-#[derive(Default)]
-pub struct Citable {
-    /// By address. The entry keeps the theorem alive.
-    theorems: Map<usize, (Entry, usize)>,
-    constants: Map<Const, Entry>,
-    operators: Map<TypeOp, Entry>,
-}
-
-impl Citable {
-    /// Allows citing all that `env` names.
-    pub fn within(env: &crate::Env) -> Self {
-        let mut citable = Self::default();
-        env.entries().for_each(|entry| citable.add(entry));
-        citable
-    }
-
-    /// Allows citing `entry`, as far as it has been loaded: no proof can have used the rest.
-    pub fn add(&mut self, entry: &Entry) {
-        match entry.loaded_item() {
-            Some(Item::Constant(constant)) => {
-                self.constants.entry(constant.clone()).or_insert_with(|| entry.clone());
-            }
-            Some(Item::Type(operator)) => {
-                self.operators.entry(operator.clone()).or_insert_with(|| entry.clone());
-            }
-            Some(Item::Fact(fact)) => {
-                for (form, theorem) in fact.known_forms() {
-                    self.theorems.entry(theorem.address()).or_insert_with(|| (entry.clone(), form));
-                }
-            }
-            Some(Item::Abbreviation(..)) | None => {}
-        }
-    }
-}
 
 /// The kinds of object. Each has its own numbering.
 #[derive(Clone, Copy)]
@@ -67,7 +31,7 @@ type Sequent = (Term, Option<Term>, Vec<Term>);
 
 /// Writes one block.
 pub struct Writer<'a> {
-    citable: &'a Citable,
+    citable: Citable<'a>,
     key: &'a dyn Fn(&Entry) -> Result<Vec<u8>>,
     bytes: Vec<u8>,
     counts: [usize; 5],
@@ -88,7 +52,7 @@ fn text(name: &str) -> Operand<'_> {
 /// Long lists of hypotheses cost more to compare than sharing their theorems saves.
 fn sequent(theorem: &Thm) -> Option<Sequent> {
     let (left, right) = match theorem.sides() {
-        _ if theorem.hyps().len() > 16 => return None,
+        _ if theorem.hyp_count() > 16 => return None,
         Ok((left, right)) => (left, Some(right)),
         Err(_) => (theorem.concl(), None),
     };
@@ -97,7 +61,7 @@ fn sequent(theorem: &Thm) -> Option<Sequent> {
 
 impl<'a> Writer<'a> {
     /// A writer that cites an entry of `citable` by what `key` gives for it.
-    pub fn new(citable: &'a Citable, key: &'a dyn Fn(&Entry) -> Result<Vec<u8>>) -> Self {
+    pub fn new(citable: Citable<'a>, key: &'a dyn Fn(&Entry) -> Result<Vec<u8>>) -> Self {
         Self {
             citable,
             key,
@@ -209,7 +173,7 @@ impl<'a> Writer<'a> {
         if let Some(&known) = self.operators.get(operator) {
             return Ok(known);
         }
-        let object = if let Some(entry) = self.citable.operators.get(operator) {
+        let object = if let Some(entry) = self.citable.operator(operator) {
             self.make(
                 Table::Operators,
                 Instruction::CiteType,
@@ -233,7 +197,7 @@ impl<'a> Writer<'a> {
         if let Some(&known) = self.constants.get(constant) {
             return Ok(known);
         }
-        let key = self.citable.constants.get(constant).map(self.key).transpose()?;
+        let key = self.citable.constant(constant).map(self.key).transpose()?;
         let (instruction, operands) = match (constant.origin(), &key) {
             (Origin::Equality, _) => (Instruction::Equality, vec![]),
             (Origin::Select, _) => (Instruction::Select, vec![]),
@@ -288,8 +252,8 @@ impl<'a> Writer<'a> {
             let object =
                 if let Some(&same) = sequent.as_ref().and_then(|key| self.sequents.get(key)) {
                     same
-                } else if let Some((entry, form)) = self.citable.theorems.get(&theorem.address()) {
-                    let operands = [Operand::Bytes(&(self.key)(entry)?), Operand::Number(*form)];
+                } else if let Some((entry, form)) = self.citable.theorem(theorem) {
+                    let operands = [Operand::Bytes(&(self.key)(entry)?), Operand::Number(form)];
                     self.make(Table::Theorems, Instruction::CiteFact, &operands)
                 } else {
                     let Some(step) = theorem.step() else {

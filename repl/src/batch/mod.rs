@@ -9,13 +9,17 @@ mod report;
 pub mod watch;
 mod workers;
 
+use std::fmt::Display;
+use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread;
 
 pub use inputs::find;
-pub use options::{Limits, Options};
+pub use options::{FOREVER, Limits, Options};
 pub use outcome::{Outcome, Status};
-pub use report::Entry;
+pub use report::{Entry, print};
 pub use workers::File;
 
 use report::Report;
@@ -50,18 +54,33 @@ pub fn run(batch: Batch, job: impl Fn(&mut File) + Send + Sync + 'static) -> Exi
     finished.unwrap_or_else(refuse)
 }
 
+/// Writes a line to standard error. If that is closed, there is nowhere left to say so.
+pub fn tell(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
 /// Says why the command cannot go on.
 pub fn refuse(message: String) -> ExitCode {
-    eprintln!("error: {message}");
+    tell(format_args!("error: {message}"));
     ExitCode::from(BAD_INPUT)
 }
 
-/// Runs a command that needs one thread, on a stack that is fit for terms.
+/// How many workers to have: as many as were asked for, or one for each core.
+pub fn jobs(asked: Option<NonZeroUsize>) -> usize {
+    asked.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+/// A thread that can handle terms, which may be very deep. It touches only the stack that it uses.
+pub fn worker() -> thread::Builder {
+    thread::Builder::new().stack_size(384 << 20)
+}
+
+/// Runs a command that needs one [`worker`].
 pub fn alone(command: impl FnOnce() -> Result<ExitCode, String> + Send + 'static) -> ExitCode {
     let (sender, finished) = std::sync::mpsc::channel();
     let work = move || sender.send(watch::contain(command).flatten());
     // The thread is not joined: the process need not wait for it to free its terms.
-    match std::thread::Builder::new().stack_size(watch::STACK_SIZE).spawn(work) {
+    match worker().spawn(work) {
         Ok(_) => {
             finished.recv().map_err(|cause| cause.to_string()).flatten().unwrap_or_else(refuse)
         }

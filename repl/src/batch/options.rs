@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use holm_solvers::Selection;
 
+/// The time limit that stands for none.
+pub const FOREVER: Duration = Duration::from_secs(u32::MAX as u64);
+
 /// What one goal may spend, and on what.
 #[derive(clap::Args, Clone, Debug)]
 pub struct Limits {
@@ -51,10 +54,9 @@ pub struct Options {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let forever = Duration::from_secs(u32::MAX.into());
     match text.parse().map(Duration::try_from_secs_f64) {
-        Ok(Ok(Duration::ZERO)) => Ok(forever),
-        Ok(Ok(duration)) => Ok(duration.min(forever)),
+        Ok(Ok(Duration::ZERO)) => Ok(FOREVER),
+        Ok(Ok(duration)) => Ok(duration.min(FOREVER)),
         _ => Err("expected a number of seconds, such as 10 or 0.5".into()),
     }
 }

@@ -1,5 +1,6 @@
 //! Prints verdicts as they come, a progress bar meanwhile, and a table at the end.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -18,10 +19,22 @@ pub struct Entry {
     pub outcome: Outcome,
 }
 
+/// The goals that have one verdict.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    goals: usize,
+    seconds: f64,
+    slowest: f64,
+}
+
 pub struct Report {
     json: bool,
-    junit: Option<PathBuf>,
-    entries: Vec<Entry>,
+    /// The file for JUnit XML, and what is to go there.
+    junit: Option<(PathBuf, Vec<Entry>)>,
+    /// In the order of [`Status::ALL`].
+    tallies: [Tally; Status::ALL.len()],
+    axioms: BTreeSet<String>,
+    sorries: BTreeSet<String>,
     started: Instant,
     /// Draws only on a terminal.
     bar: ProgressBar,
@@ -37,8 +50,9 @@ impl Report {
         if let Ok(style) = ProgressStyle::with_template("{wide_bar} {pos}/{len} files  {elapsed}") {
             bar.set_style(style);
         }
-        let (json, junit) = (options.json, options.junit.clone());
-        Report { json, junit, entries: Vec::new(), started: Instant::now(), bar }
+        let junit = options.junit.clone().map(|path| (path, Vec::new()));
+        let (tallies, axioms, sorries) = Default::default();
+        Report { json: options.json, junit, tallies, axioms, sorries, started: Instant::now(), bar }
     }
 
     pub fn goal(&mut self, file: &Path, outcome: Outcome) -> Result<(), String> {
@@ -54,7 +68,15 @@ impl Report {
             true => serde_json::to_string(&entry).map_err(|error| error.to_string())?,
             false => describe(&entry),
         };
-        self.entries.push(entry);
+        let Outcome { status, seconds, axioms, sorries, .. } = &entry.outcome;
+        let tally = &mut self.tallies[*status as usize];
+        (tally.goals, tally.seconds) = (tally.goals + 1, tally.seconds + seconds);
+        tally.slowest = tally.slowest.max(*seconds);
+        self.axioms.extend(axioms.iter().cloned());
+        self.sorries.extend(sorries.iter().cloned());
+        if let Some((_, entries)) = &mut self.junit {
+            entries.push(entry);
+        }
         self.bar.suspend(|| print(&text))
     }
 
@@ -69,57 +91,55 @@ impl Report {
 
     pub fn close(self, needs_goals: bool) -> Result<ExitCode, String> {
         self.bar.finish_and_clear();
-        if let Some(path) = &self.junit {
-            std::fs::write(path, junit::document(&self.entries))
+        if let Some((path, entries)) = &self.junit {
+            std::fs::write(path, junit::document(entries))
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
-        if needs_goals && self.entries.is_empty() {
+        if needs_goals && self.goals() == 0 {
             return Err("the input holds no goal".into());
         }
         if !self.json {
             print(&self.table())?;
         }
-        let statuses = || self.entries.iter().map(|entry| entry.outcome.status);
-        Ok(ExitCode::from(match statuses().any(|status| status == Status::Error) {
-            true => BAD_INPUT,
-            false => statuses().any(|status| status != Status::Proved).into(),
+        Ok(ExitCode::from(match self.count(Status::Error) {
+            0 => (self.count(Status::Proved) < self.goals()).into(),
+            _ => BAD_INPUT,
         }))
     }
 
-    /// A line that names each of the goals' assumptions of one kind, if there are any.
-    fn assumed(&self, label: &str, kind: fn(&Outcome) -> &Vec<String>) -> String {
-        let names = self.entries.iter().flat_map(|entry| kind(&entry.outcome)).map(String::as_str);
-        let names = Vec::from_iter(std::collections::BTreeSet::from_iter(names));
-        if names.is_empty() { String::new() } else { format!("{label}: {}\n", names.join(", ")) }
+    fn count(&self, status: Status) -> usize {
+        self.tallies[status as usize].goals
+    }
+
+    fn goals(&self) -> usize {
+        self.tallies.iter().map(|tally| tally.goals).sum()
     }
 
     fn table(&self) -> String {
         let mut table = String::new();
-        if self.entries.len() > 1 {
+        if self.goals() > 1 {
             table += "\nverdict   goals   seconds   slowest\n";
-        }
-        let mut proved = 0;
-        for status in Status::ALL {
-            let outcomes = self.entries.iter().map(|entry| &entry.outcome);
-            let times: Vec<f64> =
-                outcomes.filter(|outcome| outcome.status == status).map(|o| o.seconds).collect();
-            let (name, count, total) = (status.name(), times.len(), times.iter().sum::<f64>());
-            let slowest = times.into_iter().fold(0.0, f64::max);
-            if count > 0 && self.entries.len() > 1 {
-                table += &format!("{name:7} {count:7} {total:9.3} {slowest:9.3}\n");
-            }
-            if status == Status::Proved {
-                proved = count;
+            for (status, Tally { goals, seconds, slowest }) in Status::ALL.iter().zip(self.tallies)
+            {
+                if goals > 0 {
+                    table +=
+                        &format!("{:7} {goals:7} {seconds:9.3} {slowest:9.3}\n", status.name());
+                }
             }
         }
-        table += &self.assumed("axioms used", |outcome| &outcome.axioms);
-        table += &self.assumed("used without proof", |outcome| &outcome.sorries);
-        let (all, seconds) = (self.entries.len(), self.started.elapsed().as_secs_f64());
-        table + &format!("{proved} of {all} proved in {seconds:.3} s")
+        for (label, names) in [("axioms used", &self.axioms), ("used without proof", &self.sorries)]
+        {
+            if !names.is_empty() {
+                table += &format!("{label}: {}\n", Vec::from_iter(names.clone()).join(", "));
+            }
+        }
+        let (proved, seconds) = (self.count(Status::Proved), self.started.elapsed().as_secs_f64());
+        table + &format!("{proved} of {} proved in {seconds:.3} s", self.goals())
     }
 }
 
-fn print(text: &str) -> Result<(), String> {
+/// Writes a line to standard output.
+pub fn print(text: &str) -> Result<(), String> {
     writeln!(io::stdout(), "{text}").map_err(|error| format!("cannot write the results: {error}"))
 }
 

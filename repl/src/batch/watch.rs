@@ -13,8 +13,20 @@ use super::{Limits, Outcome, Status};
 /// How often a supervisor should call [`Watch::inspect`].
 pub const INTERVAL: Duration = Duration::from_millis(10);
 
-/// How long a worker has to notice that it was told to stop.
+/// How long a worker has to notice that it was told to stop, before it is given up.
 const GRACE: Duration = Duration::from_secs(2);
+/// The share of its time limit by which a verdict may be late, and the least that this can be.
+const SLACK: f64 = 0.08;
+const LEAST_SLACK: Duration = Duration::from_millis(50);
+
+/// A goal's time limit.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    /// The supervisor stops the work.
+    Enforced(Duration),
+    /// The work sets its own deadline, which [`interrupt::apart`] may put off.
+    Trusted(Duration),
+}
 
 /// A worker, as its supervisor sees it. A `G` says which goal it is on.
 pub struct Watch<G> {
@@ -25,11 +37,17 @@ pub struct Watch<G> {
 }
 
 struct State<G> {
-    /// The goal, when it started, and how long it may take.
-    running: Option<(G, Instant, Duration)>,
+    running: Option<Running<G>>,
     /// When the worker was told to stop, and why.
     stopped: Option<(Instant, String)>,
     abandoned: bool,
+}
+
+struct Running<G> {
+    /// Taken by whoever gives the verdict.
+    goal: Option<G>,
+    started: Instant,
+    limit: Limit,
 }
 
 /// Runs `work`, and turns a panic into a message.
@@ -45,7 +63,7 @@ impl<G> Watch<G> {
     /// Gives the calling thread the library, and watches it.
     pub fn new(limits: &Limits) -> Self {
         if let Err(error) = holm_stdlib::load() {
-            eprintln!("error: {error}");
+            super::refuse(error.to_string());
             std::process::exit(super::BAD_INPUT.into());
         }
         let state = Mutex::new(State { running: None, stopped: None, abandoned: false });
@@ -58,7 +76,7 @@ impl<G> Watch<G> {
 
     /// Lets the worker, which must be the caller, go on. Returns why it was stopped, if it was.
     pub fn resume(&self) -> Option<String> {
-        if self.state().stopped.is_some() {
+        if self.stop.stopped() == Some(Stop::Memory) {
             holm_logic::kernel::collect_garbage();
         }
         let mut state = self.state();
@@ -66,61 +84,72 @@ impl<G> Watch<G> {
         state.stopped.take().map(|(_, reason)| reason)
     }
 
-    /// Works on a goal. `None` means that the supervisor has given up on this worker, and has
-    /// answered for it.
-    pub fn guard(
-        &self,
-        goal: G,
-        timeout: Duration,
-        work: impl FnOnce() -> Outcome,
-    ) -> Option<Outcome> {
+    /// Works on a goal. `None` means that the work was late, and the supervisor has answered.
+    pub fn guard(&self, goal: G, limit: Limit, work: impl FnOnce() -> Outcome) -> Option<Outcome> {
         let started = Instant::now();
         self.resume();
-        self.state().running = Some((goal, started, timeout));
+        self.state().running = Some(Running { goal: Some(goal), started, limit });
         let mut outcome = contain(work).unwrap_or_else(Outcome::unknown);
-        self.state().running.take()?;
+        let is_ours = self.state().running.take().is_some_and(|running| running.goal.is_some());
         outcome.seconds = started.elapsed().as_secs_f64();
-        let stop = self.stop.stopped().map(|stop| stop.to_string());
+        let stop = self.stop.stopped().map(|stop| stop.to_string()).unwrap_or_default();
         if let (Some(reason), Status::Unknown) = (self.resume(), outcome.status) {
-            let more =
-                outcome.message.filter(|message| stop.is_none_or(|stop| !message.ends_with(&stop)));
-            outcome.message = Some(more.map_or(reason.clone(), |more| format!("{reason}; {more}")));
+            let said = outcome.message.unwrap_or_default();
+            let more = said.lines().filter(|line| stop.is_empty() || !line.ends_with(&stop));
+            outcome.message = Some(more.fold(reason, |all, line| format!("{all}; {line}")));
         }
-        Some(outcome)
+        is_ours.then_some(outcome)
     }
 
     pub fn is_abandoned(&self) -> bool {
         self.state().abandoned
     }
 
-    /// Tells the worker to stop if it is over a limit. If it will not, abandons it, and returns
-    /// the verdict on its goal.
-    pub fn inspect(&self) -> Option<(G, Outcome)> {
-        let mut state = self.state();
-        if let Some((told, reason)) = &state.stopped {
-            let outcome = (told.elapsed() > GRACE).then(|| Outcome::unknown(reason))?;
-            let (goal, started, _) = state.running.take()?;
-            state.abandoned = true;
-            return Some((goal, Outcome { seconds: started.elapsed().as_secs_f64(), ..outcome }));
+    /// Tells the worker to stop if it is over a limit. If it is slow to, calls `answer` with the
+    /// verdict on its goal. Returns true once, if it does not stop at all and is given up.
+    pub fn inspect(&self, answer: impl FnOnce(G, Outcome)) -> bool {
+        let state = &mut *self.state();
+        let lateness = state.running.as_ref().and_then(|running| self.lateness(running));
+        if state.stopped.is_none() {
+            let (stop, reason) = match lateness {
+                _ if self.megabytes > 0 && self.gauge.bytes() >> 20 >= self.megabytes as isize => {
+                    let over = format!("out of memory: over {} MB (see --memory)", self.megabytes);
+                    (Stop::Memory, over)
+                }
+                Some((limit, _)) => {
+                    let seconds = limit.as_secs_f64();
+                    (Stop::Timeout, format!("{TIMED_OUT} after {seconds} s (see --timeout)"))
+                }
+                None => return false,
+            };
+            state.stopped = Some((Instant::now(), reason));
+            self.stop.stop(stop);
         }
-        let (stop, reason) = match state.running {
-            _ if self.megabytes > 0 && self.gauge.bytes() >> 20 >= self.megabytes as isize => {
-                (Stop::Memory, format!("out of memory: over {} MB (see --memory)", self.megabytes))
-            }
-            Some((_, started, timeout)) if started.elapsed() >= timeout => (
-                Stop::Timeout,
-                format!("{TIMED_OUT} after {} s (see --timeout)", timeout.as_secs_f64()),
-            ),
-            _ => return None,
+        let (Some(running), Some((told, reason))) = (&mut state.running, &state.stopped) else {
+            return false;
         };
-        state.stopped = Some((Instant::now(), reason));
-        self.stop.stop(stop);
-        None
+        let is_lost = told.elapsed() > GRACE;
+        if let Some(goal) = running.goal.take_if(|_| is_lost || matches!(lateness, Some((_, true))))
+        {
+            let seconds = running.started.elapsed().as_secs_f64();
+            answer(goal, Outcome { seconds, ..Outcome::unknown(reason) });
+        }
+        is_lost && !std::mem::replace(&mut state.abandoned, true)
+    }
+
+    /// The limit, if it is time to stop the work, and whether its verdict can wait no longer.
+    fn lateness(&self, running: &Running<G>) -> Option<(Duration, bool)> {
+        let (Limit::Enforced(limit) | Limit::Trusted(limit)) = running.limit;
+        let slack = limit.mul_f64(SLACK).saturating_sub(INTERVAL).max(LEAST_SLACK);
+        let over = running.started.elapsed().checked_sub(limit)?;
+        match running.limit {
+            Limit::Enforced(_) => Some((limit, over > slack)),
+            Limit::Trusted(_) => {
+                (over.saturating_sub(self.stop.extra_time()) > slack).then_some((limit, true))
+            }
+        }
     }
 }
 
 /// How the message on a goal that ran out of time starts.
 pub const TIMED_OUT: &str = "timed out";
-
-/// The stack of a thread that handles terms, which may be very deep. Only what is used is touched.
-pub const STACK_SIZE: usize = 384 << 20;

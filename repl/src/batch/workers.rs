@@ -4,16 +4,13 @@
 //! to a goal first takes it. The same lets a new worker finish the file of one that hangs.
 
 use std::collections::{HashMap, VecDeque};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::Duration;
 
 use super::report::Report;
-use super::watch::{self, Watch};
+use super::watch::{self, Limit, Watch};
 use super::{Limits, Options, Outcome};
 
 /// The index of a file in the batch, and of a goal in that file.
@@ -41,8 +38,14 @@ struct Pool {
     events: Sender<Event>,
 }
 
+struct Worker {
+    watch: Watch<Goal>,
+    /// The index of the file that it is on.
+    file: AtomicUsize,
+}
+
 enum Event {
-    Started(Arc<Watch<Goal>>),
+    Started(Arc<Worker>),
     /// The verdict on the goal at a position, or `None` for the end of the file.
     Reached(Position, Option<Box<Outcome>>),
     Queued,
@@ -92,19 +95,19 @@ impl<'a> File<'a> {
 
     /// Works on the next goal. If `work` panics, hangs or passes a limit, the verdict is unknown.
     pub fn attempt(&mut self, goal: String, line: Option<u32>, work: impl FnOnce() -> Outcome) {
-        self.attempt_within(self.pool.limits.timeout, goal, line, work);
+        self.attempt_within(Limit::Enforced(self.pool.limits.timeout), goal, line, work);
     }
 
     /// [`File::attempt`] with another time limit.
     pub fn attempt_within(
         &mut self,
-        timeout: Duration,
+        limit: Limit,
         goal: String,
         line: Option<u32>,
         work: impl FnOnce() -> Outcome,
     ) {
         if let Some(position) = self.take()
-            && let Some(outcome) = self.watch.guard((position, goal.clone(), line), timeout, work)
+            && let Some(outcome) = self.watch.guard((position, goal.clone(), line), limit, work)
         {
             self.pool
                 .send(Event::Reached(position, Some(Outcome { goal, line, ..outcome }.into())));
@@ -123,13 +126,15 @@ impl Pool {
     }
 
     fn work(&self) {
-        let watch = Arc::new(Watch::new(&self.limits));
-        self.send(Event::Started(watch.clone()));
+        let worker = Arc::new(Worker { watch: Watch::new(&self.limits), file: 0.into() });
+        let watch = &worker.watch;
+        self.send(Event::Started(worker.clone()));
         while let Some(index) = { self.queue().pop_front() } {
             if self.inputs[index].exhausted.load(SeqCst) {
                 continue;
             }
-            let mut file = File { pool: self, watch: &watch, next: (index, 0) };
+            worker.file.store(index, SeqCst);
+            let mut file = File { pool: self, watch, next: (index, 0) };
             watch.resume();
             if let Err(message) = watch::contain(|| (self.job)(&mut file)) {
                 file.report(Outcome::error(message));
@@ -155,8 +160,7 @@ pub fn run(
     job: impl Fn(&mut File) + Send + Sync + 'static,
     report: &mut Report,
 ) -> Result<(), String> {
-    let jobs =
-        options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let jobs = super::jobs(options.jobs);
     let (events, received) = mpsc::channel();
     let queue = Mutex::new((0..files.len()).collect());
     let input =
@@ -164,13 +168,13 @@ pub fn run(
     let (inputs, limits) = (files.into_iter().map(input).collect(), options.limits.clone());
     let pool =
         Arc::new(Pool { inputs, queue, jobs: jobs.min(1024), limits, job: Box::new(job), events });
-    let (mut workers, mut watches) = (0, Vec::new());
+    let (mut workers, mut watched) = (0, Vec::new());
     let (mut next, mut waiting) = ((0, 0), HashMap::<Position, Option<Outcome>>::new());
     while next.0 < pool.inputs.len() {
         let wanted = pool.queue().len().min(pool.jobs - workers);
         for _ in 0..wanted {
             let pool = pool.clone();
-            match thread::Builder::new().stack_size(watch::STACK_SIZE).spawn(move || pool.work()) {
+            match super::worker().spawn(move || pool.work()) {
                 Ok(_) => workers += 1,
                 Err(error) if workers == 0 => {
                     return Err(format!("cannot start a thread: {error}"));
@@ -179,18 +183,21 @@ pub fn run(
             }
         }
         match received.recv_timeout(watch::INTERVAL) {
-            Ok(Event::Started(watch)) => watches.push(watch),
+            Ok(Event::Started(worker)) => watched.push(worker),
             Ok(Event::Reached(position, outcome)) => {
                 drop(waiting.insert(position, outcome.map(|boxed| *boxed)))
             }
             Ok(Event::Left) => workers -= 1,
             Ok(Event::Queued) | Err(_) => report.tick(),
         }
-        for ((position, goal, line), outcome) in watches.iter().filter_map(|watch| watch.inspect())
-        {
-            waiting.insert(position, Some(Outcome { goal, line, ..outcome }));
-            pool.queue().push_front(position.0);
-            workers -= 1;
+        for worker in &watched {
+            let answer = |(position, goal, line), outcome| {
+                waiting.insert(position, Some(Outcome { goal, line, ..outcome }));
+            };
+            if let Some(file) = worker.watch.inspect(answer).then(|| worker.file.load(SeqCst)) {
+                pool.queue().push_front(file);
+                workers -= 1;
+            }
         }
         while let Some(reached) = waiting.remove(&next) {
             if let Some(outcome) = reached {

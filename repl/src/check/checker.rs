@@ -6,14 +6,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use holm_goal::Settings;
 use holm_lang::document::{Document, Importer, Report, SourceFile, Verdict, When};
 use holm_lang::store::Store;
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
-use crate::batch::{File, Outcome, Status};
+use crate::batch::watch::Limit;
+use crate::batch::{FOREVER, File, Outcome, Status};
 use crate::library::Theory;
 use crate::render;
 
@@ -71,41 +71,33 @@ impl Checker {
         let importer = Importer::with_store(self.settings.clone(), Some(self.store.clone()));
         let mut document = Document::new(file.path(), &importer);
         for declaration in &declarations {
-            if is_theorem(declaration) {
-                self.check_theorem(file, &source, &mut document, declaration);
-            } else {
-                let started = Instant::now();
-                let report = document.run_in(&source, declaration, When::Now);
-                self.imported
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .extend(importer.files());
-                file.report(Outcome {
-                    seconds: started.elapsed().as_secs_f64(),
-                    ..self.outcome(&source, &report)
-                });
+            self.check_declaration(file, &source, &mut document, declaration);
+            if matches!(declaration.kind, DeclarationKind::Import(_)) {
+                let mut imported = self.imported.lock().unwrap_or_else(PoisonError::into_inner);
+                imported.extend(importer.files());
             }
         }
         Ok(())
     }
 
-    fn check_theorem(
+    fn check_declaration(
         &self,
         file: &mut File,
         source: &SourceFile,
         document: &mut Document,
-        theorem: &Declaration,
+        declaration: &Declaration,
     ) {
-        let Report { name, line, .. } = Report::new(theorem, source.line_of(theorem));
+        let Report { name, line, .. } = Report::new(declaration, source.line_of(declaration));
+        let limit = Limit::Trusted(document.time_limit(declaration).unwrap_or(FOREVER));
         let mut is_declared = false;
-        // The document keeps the time, since it stops the clock while it proves what this uses.
-        file.attempt_within(Duration::MAX, name, Some(line), || {
-            let report = document.run_in(source, theorem, When::Now);
+        file.attempt_within(limit, name, Some(line), || {
+            let report = document.run_in(source, declaration, When::Now);
             is_declared = true;
             self.outcome(source, &report)
         });
         if !is_declared {
-            document.run_in(source, theorem, When::OnDemand);
+            let when = if is_theorem(declaration) { When::OnDemand } else { When::Now };
+            document.run_in(source, declaration, when);
         }
     }
 

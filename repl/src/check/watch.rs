@@ -29,7 +29,7 @@ pub fn repeat(paths: &[PathBuf], checker: &Checker, check: impl Fn() -> ExitCode
         let mut seen = stamps(paths, checker);
         seen.retain(|path, _| checker.imported().contains(path));
         seen.extend(before);
-        eprintln!("watching for changes; Ctrl-C ends");
+        batch::tell("watching for changes; Ctrl-C ends");
         while stamps(paths, checker) == seen {
             std::thread::sleep(INTERVAL);
         }

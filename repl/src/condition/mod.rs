@@ -134,7 +134,7 @@ impl Prover {
         };
         let verdict = match holm_solvers::refute(&problem.hypotheses, &options, &self.solvers) {
             Ok(verdict) => verdict,
-            Err(error) => return Ok(hunt.conclude(None, Outcome::unknown(error))),
+            Err(error) => return Ok(hunt.conclude(None, Outcome::unknown(shown(&error)))),
         };
         Ok(match verdict.outcome {
             holm_smt::Outcome::Refuted(theorem) => {
@@ -145,12 +145,21 @@ impl Prover {
                 )
             }
             holm_smt::Outcome::GaveUp(gave_up) => {
-                let reports = std::iter::once(explain(&gave_up)).chain(verdict.reports);
+                let runaway = gave_up.runaway.iter().map(|own| shown(&own.describe()));
+                let reports = [explain(&gave_up)].into_iter().chain(runaway).chain(verdict.reports);
                 let unknown = Outcome::unknown(reports.collect::<Vec<_>>().join("; "));
                 hunt.conclude(Some(gave_up), unknown)
             }
         })
     }
+}
+
+/// A message with the problem's terms as `holm open` writes them, a line for each note.
+fn shown(error: &holm_logic::Error) -> String {
+    let env = library::env();
+    let printer = holm_lang::print::Printer::new(&env).width(usize::MAX).limit(200);
+    let lines = [error].into_iter().chain(error.notes()).map(|line| printer.error(line));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn explain(gave_up: &GaveUp) -> String {

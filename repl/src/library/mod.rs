@@ -15,7 +15,7 @@ use holm_stdlib::{EXTENSION, Shelf};
 use theory::Checked;
 pub use theory::Theory;
 
-use crate::render;
+use crate::{batch, render};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,10 +39,7 @@ const TIMEOUT: Duration = Duration::from_secs(30);
 pub fn run(arguments: Arguments) -> ExitCode {
     match build(&arguments) {
         Ok(is_complete) => ExitCode::from(u8::from(!is_complete)),
-        Err(message) => {
-            eprintln!("error: {message}");
-            ExitCode::from(2)
-        }
+        Err(message) => batch::refuse(message),
     }
 }
 
@@ -85,10 +82,7 @@ fn build(arguments: &Arguments) -> Result<bool, String> {
     remove_orphans(&folder, &all)?;
     let old =
         if arguments.fresh { Shelf::default() } else { Shelf::read(&folder).unwrap_or_default() };
-    let jobs = arguments
-        .jobs
-        .or_else(|| std::thread::available_parallelism().ok())
-        .map_or(1, NonZeroUsize::get);
+    let jobs = batch::jobs(arguments.jobs);
 
     let (mut shelf, mut running, mut is_complete) = (Shelf::default(), 0, true);
     std::thread::scope(|scope| {
@@ -119,7 +113,7 @@ fn build(arguments: &Arguments) -> Result<bool, String> {
                     let (theory, checked) = finished.recv().map_err(|cause| cause.to_string())?;
                     let checked = checked?;
                     running -= 1;
-                    is_complete &= describe(theory, &checked);
+                    is_complete &= describe(theory, &checked)?;
                     store(&folder, theory, &checked.archive)?;
                     checked.archive.leak()
                 } else {
@@ -139,14 +133,17 @@ fn build(arguments: &Arguments) -> Result<bool, String> {
 }
 
 /// Prints a theory's errors and its summary, and returns whether it has none.
-fn describe(theory: &Theory, Checked { reports, archive }: &Checked) -> bool {
+fn describe(theory: &Theory, Checked { reports, archive }: &Checked) -> Result<bool, String> {
     let errors: Vec<_> = reports.iter().filter_map(|(report, _)| report.error()).collect();
-    errors.iter().for_each(|error| print!("{}", render::error(&theory.file, error)));
+    let shown: String = errors.iter().map(|error| render::error(&theory.file, error)).collect();
     let theorems = reports.iter().filter(|(report, _)| report.is_theorem).count();
     let seconds: f64 = reports.iter().map(|(_, seconds)| seconds).sum();
     let (name, size) = (&theory.name, archive.len().div_ceil(1000));
-    println!("{name}: {theorems} theorems, {} errors, {size} kB, {seconds:.2} s", errors.len());
-    errors.is_empty()
+    let count = errors.len();
+    batch::print(&format!(
+        "{shown}{name}: {theorems} theorems, {count} errors, {size} kB, {seconds:.2} s"
+    ))?;
+    Ok(errors.is_empty())
 }
 
 fn store(folder: &Path, theory: &Theory, archive: &[u8]) -> Result<(), String> {

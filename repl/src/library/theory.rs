@@ -72,8 +72,7 @@ impl Theory {
             done.map_err(|error| format!("{}: {error}", self.name))
         };
         std::thread::scope(|scope| {
-            let builder = std::thread::Builder::new().stack_size(crate::batch::watch::STACK_SIZE);
-            let thread = builder
+            let thread = crate::batch::worker()
                 .spawn_scoped(scope, work)
                 .map_err(|cause| format!("cannot start a thread: {cause}"))?;
             thread.join().unwrap_or_else(|_| Err(format!("holm crashed on {}", self.name)))

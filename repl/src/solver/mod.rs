@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 
 use crate::batch::watch::{self, Watch};
 use crate::batch::{self, BAD_INPUT};
@@ -79,7 +78,7 @@ pub fn run(Arguments { file, options, effort, folders }: Arguments) -> ExitCode 
     // A panic's message may quote the input, and verifiers read standard error too.
     std::panic::set_hook(Box::new(|_| ()));
     let (sender, watches) = mpsc::channel();
-    let worker = thread::Builder::new().stack_size(watch::STACK_SIZE).spawn({
+    let worker = batch::worker().spawn({
         let output = output.clone();
         move || {
             let watch = Arc::new(Watch::new(&options.limits));
@@ -106,9 +105,8 @@ pub fn run(Arguments { file, options, effort, folders }: Arguments) -> ExitCode 
             }
             Err(RecvTimeoutError::Timeout) => {}
         }
-        // The script's state is lost with a worker that hangs, so this answer is the last.
-        if let Some(((), outcome)) = watched.as_ref().and_then(|watch| watch.inspect()) {
-            output.verdict(&outcome);
+        // The script's state is lost with a worker that hangs, so its answer is the last.
+        if watched.as_ref().is_some_and(|watch| watch.inspect(|(), late| output.verdict(&late))) {
             return ExitCode::FAILURE;
         }
     }

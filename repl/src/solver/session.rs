@@ -10,7 +10,7 @@ use holm_formats::smtlib::{Problem, Query, Request, Script};
 
 use super::labels;
 use super::output::Output;
-use crate::batch::watch::Watch;
+use crate::batch::watch::{Limit, Watch};
 use crate::batch::{Options, Outcome};
 use crate::condition::model::symbol;
 use crate::condition::{Effort, Evidence, Prover};
@@ -123,8 +123,8 @@ impl<'a> Session<'a> {
 
     fn check(&mut self, query: &Query) -> bool {
         (self.goals, self.last_query) = (self.goals + 1, None);
-        let timeout = self.settings.timeout.unwrap_or(self.default_timeout);
-        let outcome = self.watch.guard((), timeout, || match self.script.problem(query) {
+        let limit = Limit::Enforced(self.settings.timeout.unwrap_or(self.default_timeout));
+        let outcome = self.watch.guard((), limit, || match self.script.problem(query) {
             Ok(problem) => {
                 let (script, search) = (&mut self.script, || self.prover.decide(&problem));
                 let (outcome, evidence) =
@@ -135,7 +135,11 @@ impl<'a> Session<'a> {
             Err(error) => Outcome::error(error),
         });
         let (goal, line) = (format!("goal {}", self.goals), Some(query.place.line));
-        outcome.map(|outcome| self.output.verdict(&Outcome { goal, line, ..outcome })).is_some()
+        match outcome {
+            Some(outcome) => self.output.verdict(&Outcome { goal, line, ..outcome }),
+            None => self.last_query = None,
+        }
+        !self.watch.is_abandoned()
     }
 
     fn answer(&mut self, command: &str, operands: &[Sexp]) {

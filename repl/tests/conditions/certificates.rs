@@ -159,14 +159,10 @@ fn no_mutation_of_a_proof_panics_or_assumes_anything() {
     holm_logic::kernel::record_proofs(true);
     let mut roll = dice();
     for name in ["nat.add_comm", "int.mul_add", "not_not"] {
-        let mut citable = Citable::default();
         let theorem = library::fact(name).unwrap().thm().unwrap();
-        library::env()
-            .entries()
-            .filter(|entry| &**entry.name() != name)
-            .for_each(|entry| citable.add(entry));
+        let (env, is_other) = (library::env(), |entry: &holm_logic::Entry| &**entry.name() != name);
         let key = |entry: &holm_logic::Entry| Ok(entry.name().as_bytes().to_vec());
-        let mut writer = Writer::new(&citable, &key);
+        let mut writer = Writer::new(Citable::new(&env, &is_other), &key);
         writer.put_theorem(&theorem).unwrap();
         let block = writer.finish();
         let cited = |space, key: &[u8]| library::entry(space, &String::from_utf8_lossy(key));

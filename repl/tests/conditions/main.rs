@@ -14,6 +14,7 @@ mod library;
 mod meaning;
 mod protocol;
 mod refuting;
+mod scale;
 mod solvers;
 mod tptp;
 mod verifiers;
@@ -62,6 +63,13 @@ fn run(command: &mut Command, input: &str) -> Run {
 fn holm(arguments: &str) -> Command {
     let mut command = Command::new(HOLM);
     command.args(arguments.split_whitespace());
+    command
+}
+
+/// [`holm`] under caps on its CPU time and its data, which only a blow-up reaches.
+fn capped(arguments: &str) -> Command {
+    let mut command = Command::new("prlimit");
+    command.args(["--cpu=60", "--as=4000000000", HOLM]).args(arguments.split_whitespace());
     command
 }
 

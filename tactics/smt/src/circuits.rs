@@ -34,8 +34,7 @@ pub fn attempt(assertions: &[Term], options: &Options) -> Result<Option<Outcome>
     let (truths, values): (Vec<_>, _) =
         values.into_iter().partition(|(term, _)| term.ty().is_bool());
     let assignment = truths.into_iter().map(|(atom, text)| (atom, text == "true")).collect();
-    let (instances, terms) = Default::default();
-    let gave_up = GaveUp { reason, steps: allowed - left, instances, assignment, values, terms };
+    let gave_up = GaveUp { reason, steps: allowed - left, assignment, values, ..GaveUp::default() };
     if let (Some(inspect), Reason::Saturated) = (options.inspect, reason) {
         inspect(&gave_up);
     }

@@ -3,7 +3,7 @@
 use holm_goal::Goal;
 use holm_logic::prelude::*;
 
-use crate::{GaveUp, Reason};
+use crate::{GaveUp, Reason, Runaway};
 
 /// The most values, and the most other atoms, that are listed.
 const LISTED: usize = 8;
@@ -43,10 +43,19 @@ impl Names {
 pub fn explain(name: &str, goal: &Goal, gave_up: &GaveUp, steps: u64) -> Result<Error> {
     let taken = goal.terms().iter().flat_map(Term::free_vars).collect();
     let mut names = Names { taken, renamed: Vec::new() };
+    let runaway = match &gave_up.runaway {
+        Some(own) if is_public(&own.formula) => {
+            Some(Runaway { formula: names.tidy(&own.formula)?, ..*own }.describe())
+        }
+        _ => None,
+    };
     if gave_up.reason == Reason::Budget {
         let more = steps.saturating_mul(4);
         let mut error = error!("`{name}` found no proof in {steps} steps");
-        let busiest = gave_up.instances.iter().filter(|(quantifier, _)| is_public(quantifier));
+        error = runaway.into_iter().fold(error, Error::note);
+        let is_named =
+            |formula: &Term| gave_up.runaway.as_ref().is_some_and(|own| own.formula == *formula);
+        let busiest = gave_up.instances.iter().filter(|(own, _)| is_public(own) && !is_named(own));
         for (quantifier, count) in busiest.take(LISTED_QUANTIFIERS) {
             error = error.note(error!("it made {count} instances of {}", names.tidy(quantifier)?));
         }
@@ -77,5 +86,5 @@ pub fn explain(name: &str, goal: &Goal, gave_up: &GaveUp, steps: u64) -> Result<
     for (term, value) in others {
         error = error.note(error!("it could not rule out {} = {value}", names.tidy(term)?));
     }
-    Ok(error)
+    Ok(runaway.into_iter().fold(error, Error::note))
 }

@@ -12,11 +12,12 @@ mod quantifier;
 mod replay;
 mod sat;
 mod search;
+mod selection;
 mod shape;
 mod signature;
 mod strategy;
 mod tactic;
 mod trace;
 
-pub use prover::{GaveUp, Options, Outcome, Placed, Reason, refute, refute_facts};
+pub use prover::{GaveUp, Options, Outcome, Placed, Reason, Runaway, refute, refute_facts};
 pub use tactic::{ARITH, Refuter, SMT, TACTICS, background_of, smt_with};

@@ -1,6 +1,6 @@
 //! The prover as others call it.
 
-use holm_logic::{Result, Term, Thm};
+use holm_logic::{Error, Result, Term, Thm, error};
 use rustc_hash::FxHashMap;
 
 use crate::quantifier::Reach;
@@ -60,15 +60,17 @@ pub enum Outcome {
 }
 
 /// Why the search ended without a proof.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Reason {
     /// It reached an assignment from which nothing more follows by its means.
     Saturated,
     /// Its steps ran out.
+    #[default]
     Budget,
 }
 
 /// What is known of a search that found no proof.
+#[derive(Default)]
 pub struct GaveUp {
     /// Why it ended.
     pub reason: Reason,
@@ -76,12 +78,33 @@ pub struct GaveUp {
     pub steps: u64,
     /// The number of instances of each quantified formula, most first.
     pub instances: Vec<(Term, usize)>,
+    /// The quantifier whose instances went on making terms for more instances, if one did.
+    pub runaway: Option<Runaway>,
     /// If it saturated, the atoms that it could not refute, with their truth values.
     pub assignment: Vec<(Term, bool)>,
     /// If it saturated, the values of the numbers in those atoms.
     pub values: Vec<(Term, String)>,
     /// For [`Options::inspect`], the terms in those atoms.
     pub terms: Vec<Placed>,
+}
+
+/// A quantifier that seems to be in a matching loop.
+pub struct Runaway {
+    /// The quantified formula.
+    pub formula: Term,
+    /// How many of its instances were made.
+    pub instances: usize,
+}
+
+impl Runaway {
+    /// What to tell the user.
+    pub fn describe(&self) -> Error {
+        let Runaway { formula, instances } = self;
+        error!(
+            "a matching loop is likely: its own terms led to {instances} instances of {}",
+            formula
+        )
+    }
 }
 
 /// What an assignment says of a term.
@@ -98,38 +121,16 @@ pub struct Placed {
 ///
 /// The search starts from the last formula, so a negated goal belongs there.
 pub fn refute(assertions: &[Term], options: &Options) -> Result<Outcome> {
-    let first = Search::new(assertions, options, STRATEGIES[0])?;
-    let (has_words, is_ground) = (first.words.occur, !first.formulas.has_quantifier);
-    let is_propositional = is_ground && !first.formulas.has_objects;
-    let mut race =
-        Race { assertions, options, runners: vec![Runner::new(first)], budget: options.steps };
-    let mut round = FIRST_ROUND;
-    if !(has_words && is_ground)
-        && let Some(theorem) = race.take_turn(0, round)?
-    {
-        return Ok(Outcome::Refuted(theorem));
+    match crate::selection::attempt(assertions, options)? {
+        Some(theorem) => Ok(Outcome::Refuted(theorem)),
+        None => refute_whole(assertions, options),
     }
-    let is_circuit = has_words || is_propositional && !race.runners[0].is_finished;
-    if is_circuit && let Some(outcome) = crate::circuits::attempt(assertions, options)? {
-        return Ok(outcome);
-    }
-    let mut waiting = STRATEGIES.into_iter().skip(1);
-    while race.spent() < race.budget {
-        for number in 0.. {
-            if number == race.runners.len() {
-                let Some(strategy) = race.next_strategy(&mut waiting) else { break };
-                race.runners.push(Runner::new(Search::new(assertions, options, strategy)?));
-            }
-            if let Some(theorem) = race.take_turn(number, round)? {
-                return Ok(Outcome::Refuted(theorem));
-            }
-        }
-        if race.runners.iter().all(|runner| runner.is_finished) {
-            break;
-        }
-        round = round.saturating_add(round / 2);
-    }
-    race.give_up()
+}
+
+pub(crate) fn refute_whole(assertions: &[Term], options: &Options) -> Result<Outcome> {
+    let first = Runner::new(Search::new(assertions, options, STRATEGIES[0])?);
+    let mut race = Race { assertions, options, runners: vec![first], budget: options.steps };
+    race.run().map_err(|error| race.blame(error))
 }
 
 struct Runner<'a> {
@@ -153,6 +154,48 @@ struct Race<'a> {
 }
 
 impl Race<'_> {
+    fn run(&mut self) -> Result<Outcome> {
+        let (assertions, options, first) = (self.assertions, self.options, &self.runners[0].search);
+        let (has_words, is_ground) = (first.words.occur, !first.formulas.has_quantifier);
+        let is_propositional = is_ground && !first.formulas.has_objects;
+        // However large the problem is, setting it up leaves a whole round for the search.
+        let mut round = FIRST_ROUND.max(first.steps());
+        if !(has_words && is_ground)
+            && let Some(theorem) = self.take_turn(0, round)?
+        {
+            return Ok(Outcome::Refuted(theorem));
+        }
+        let is_circuit = has_words || is_propositional && !self.runners[0].is_finished;
+        if is_circuit && let Some(outcome) = crate::circuits::attempt(assertions, options)? {
+            return Ok(outcome);
+        }
+        let mut waiting = STRATEGIES.into_iter().skip(1);
+        while self.spent() < self.budget {
+            for number in 0.. {
+                if number == self.runners.len() {
+                    let Some(strategy) = self.next_strategy(&mut waiting) else { break };
+                    self.runners.push(Runner::new(Search::new(assertions, options, strategy)?));
+                }
+                if let Some(theorem) = self.take_turn(number, round)? {
+                    return Ok(Outcome::Refuted(theorem));
+                }
+            }
+            if self.runners.iter().all(|runner| runner.is_finished) {
+                break;
+            }
+            round = round.saturating_add(round / 2);
+        }
+        self.give_up()
+    }
+
+    /// Adds to an interruption the quantifier that the time is likely to have gone into.
+    fn blame(&self, error: Error) -> Error {
+        match self.runners[0].search.runaway().filter(|_| error.stop().is_some()) {
+            Some(runaway) => error.note(runaway.describe()),
+            None => error,
+        }
+    }
+
     fn spent(&self) -> u64 {
         self.runners.iter().map(|runner| runner.search.steps()).sum()
     }
@@ -205,7 +248,7 @@ impl Race<'_> {
     }
 
     /// The first strategy keeps closest to the problem as it is written, so it tells the user most.
-    fn give_up(mut self) -> Result<Outcome> {
+    fn give_up(&mut self) -> Result<Outcome> {
         let steps = self.spent();
         let first = &mut self.runners[0];
         let reason = if first.is_finished { Reason::Saturated } else { Reason::Budget };

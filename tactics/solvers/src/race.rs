@@ -65,15 +65,7 @@ pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Re
     let is_called_off = |steps| options.poll.is_some_and(|poll| poll(steps));
     let poll = |steps| race.borrow_mut().advance(steps, Duration::ZERO) || is_called_off(steps);
     let outcome = if options.steps == 0 {
-        let (steps, instances, assignment, values, terms) = Default::default();
-        Outcome::GaveUp(GaveUp {
-            reason: Reason::Budget,
-            steps,
-            instances,
-            assignment,
-            values,
-            terms,
-        })
+        Outcome::GaveUp(GaveUp::default())
     } else {
         holm_smt::refute(assertions, &Options { poll: Some(&poll), ..options.clone() })?
     };

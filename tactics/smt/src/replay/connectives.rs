@@ -107,6 +107,7 @@ impl Projections {
         if let Some(proof) = self.proved.get(claim) {
             return Ok(proof.clone());
         }
+        interrupt::check()?;
         let (parent, is_left) = self.parents[claim].clone();
         let whole = self.prove(&parent)?;
         let (proof, value) = match (shape(&parent.0), is_left) {
@@ -164,6 +165,7 @@ impl Replay<'_> {
     }
 
     fn assemble(&mut self, (formula, value): &Signed, parts: &FxHashSet<Lit>) -> Result<Thm> {
+        interrupt::check()?;
         let part = self.formulas.literal(formula).map(|lit| lit.is(*value));
         if let Some(part) = part.filter(|part| parts.contains(part)) {
             return self.assume(part);

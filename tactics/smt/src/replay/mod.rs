@@ -73,7 +73,6 @@ pub fn replay(search: &mut Search, assertions: &[Term], last: StepId) -> Result<
     };
     // In the order of the trace, few steps have premises still to prove, so recursion is shallow.
     for step in used.steps {
-        interrupt::check()?;
         replay.step(step)?;
     }
     let refutation = replay.concluding(last, None)?;
@@ -149,6 +148,7 @@ impl Replay<'_> {
         if let Some(proved) = self.steps.get(&id) {
             return Ok(proved.clone());
         }
+        interrupt::check()?;
         let proved = match *self.trace.step(id) {
             Step::Assertion { index, lit } => {
                 (to_literal(self.assertions[&index].clone(), true)?, Some(lit))

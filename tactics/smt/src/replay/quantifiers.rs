@@ -21,6 +21,7 @@ impl Replay<'_> {
     pub(super) fn instance(&mut self, universal: Lit, values: &[Term]) -> Result<Thm> {
         let mut proof = self.assume(universal)?;
         for value in values {
+            interrupt::check()?;
             proof = if universal.is_positive() {
                 proof.spec(value)?
             } else {
@@ -51,20 +52,29 @@ impl Replay<'_> {
 }
 
 /// Remove the assumptions about witnesses from a proof of `false`.
-pub fn discharge(mut refutation: Thm, mut open: Vec<Witnessing>) -> Result<Thm> {
-    while !open.is_empty() {
-        // A claim may speak of another's witnesses, and must then go first.
-        let is_free = |&at: &usize| {
-            let mentions =
-                |other: &Witnessing| open[at].witnesses.iter().any(|w| other.formula.has_free(w));
-            !open.iter().any(mentions)
-        };
-        let Some(at) = (0..open.len()).rev().find(is_free) else {
-            fail!("the witnesses for {} depend on themselves", open[0].formula)
-        };
-        refutation = open.remove(at).discharge(&refutation)?;
+pub fn discharge(mut refutation: Thm, open: Vec<Witnessing>) -> Result<Thm> {
+    let owners: Map<&Term, usize> =
+        (0..open.len()).flat_map(|at| open[at].witnesses.iter().map(move |w| (w, at))).collect();
+    // A claim may speak of another's witnesses, and must then go first.
+    let mentioned = |own: &Witnessing| -> Vec<usize> {
+        own.formula.free_vars().iter().filter_map(|other| owners.get(other).copied()).collect()
+    };
+    let (mentioned, mut waits): (Vec<_>, _) =
+        (open.iter().map(mentioned).collect(), vec![0; open.len()]);
+    mentioned.iter().flatten().for_each(|&other| waits[other] += 1);
+    let mut ready: Vec<usize> = (0..open.len()).filter(|&at| waits[at] == 0).collect();
+    while let Some(at) = ready.pop() {
+        interrupt::check_now()?;
+        refutation = open[at].discharge(&refutation)?;
+        for &other in &mentioned[at] {
+            waits[other] -= 1;
+            ready.extend((waits[other] == 0).then_some(other));
+        }
     }
-    Ok(refutation)
+    match waits.iter().position(|&count| count > 0) {
+        Some(at) => fail!("the witnesses for {} depend on themselves", open[at].formula),
+        None => Ok(refutation),
+    }
 }
 
 impl Witnessing {
@@ -89,6 +99,7 @@ impl Witnessing {
 /// Refute an existential formula, given a refutation of its body at `witnesses`.
 fn eliminate(formula: &Term, witnesses: &[Term], refutation: &Thm) -> Result<Thm> {
     let Some((witness, others)) = witnesses.split_first() else { return Ok(refutation.clone()) };
+    interrupt::check()?;
     let inner = eliminate(&operands(formula)[0].beta_apply(witness)?, others, refutation)?;
     Thm::assume(formula)?.exists_elim(witness, &inner)
 }

@@ -154,6 +154,7 @@ impl Search<'_> {
     }
 
     fn add_formula(&mut self, formula: &Term) -> Result<Lit> {
+        interrupt::check()?;
         let meaning = match shape(formula) {
             Shape::And(..) => self.junction(formula, true)?,
             Shape::Or(..) | Shape::Implies(..) => self.junction(formula, false)?,
@@ -289,6 +290,7 @@ impl Search<'_> {
         args: &[NodeId],
         role: Role,
     ) -> Result<NodeId> {
+        interrupt::check()?;
         self.steps += 8;
         self.formulas.has_objects |= !term.ty().is_bool();
         self.words.occur |= holm_bitvec::is_word(term.ty());

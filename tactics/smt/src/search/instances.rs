@@ -41,6 +41,8 @@ pub struct Quantifier {
     pub lit: Lit,
     /// The number of different instances made.
     pub instances: usize,
+    /// A bit for each generation in which it has an instance.
+    pub generations: u64,
     arity: usize,
     /// The formula below the binders and triggers, with loose variables.
     claim: Term,
@@ -50,7 +52,7 @@ pub struct Quantifier {
     /// Terms that become relevant along with it, for triggers to match.
     offered: Vec<NodeId>,
     body: Option<Body>,
-    origin: Origin,
+    pub origin: Origin,
 }
 
 #[derive(Default)]
@@ -165,6 +167,7 @@ impl Search<'_> {
         self.instances.quantifiers.push(Quantifier {
             lit,
             instances: 0,
+            generations: 0,
             arity: prefix.binders.len(),
             claim: prefix.triggers().1.clone(),
             triggers: first..self.matcher.trigger_count(),
@@ -308,6 +311,7 @@ impl Search<'_> {
         }
         let quantifier = &mut self.instances.quantifiers[number as usize];
         quantifier.instances += 1;
+        quantifier.generations |= 1 << generation.min(u64::BITS - 1);
         self.steps += 10 + u64::from(quantifier.claim.size().min(5000));
         let values: Box<[Term]> =
             key.1.iter().map(|&node| self.formulas.term(node).clone()).collect();

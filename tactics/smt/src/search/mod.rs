@@ -100,7 +100,6 @@ impl<'a> Search<'a> {
         // The goal comes last, and is taken first so that it is decided and matched first.
         let mut clauses = Vec::new();
         for (index, assertion) in assertions.iter().enumerate().rev() {
-            interrupt::check()?;
             let lit = search.literal(assertion)?;
             let clause = search.sat.add(&[lit], Step::Assertion { index, lit });
             search.sat.revisit(clause);

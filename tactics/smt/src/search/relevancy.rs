@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use holm_logic::Result;
+use holm_logic::{Result, interrupt};
 
 use super::{Meaning, Search};
 use crate::egraph::{FALSE, NodeId, TRUE};
@@ -271,6 +271,7 @@ impl Search<'_> {
     /// Look into all that has become relevant.
     pub(super) fn settle(&mut self) -> Result<()> {
         while let Some((task, generation)) = self.relevancy.tasks.pop_front() {
+            interrupt::check()?;
             match task {
                 Task::Literal(lit) => self.need(lit, generation)?,
                 Task::Node(node) => self.need_node(node, generation)?,

@@ -5,14 +5,27 @@ use std::cmp::Reverse;
 use holm_logic::{Result, Term};
 
 use super::formulas::Role;
+use super::instances::{Origin, Quantifier};
 use super::{Meaning, Search};
 use crate::egraph::FALSE;
-use crate::{GaveUp, Placed, Reason};
+use crate::{GaveUp, Placed, Reason, Runaway};
+
+/// A quantifier is taken to loop if it has instances in this many generations.
+const LOOP_GENERATIONS: u32 = 8;
 
 impl Search<'_> {
     /// Whether other strategies would search in another way.
     pub fn has_quantifiers(&self) -> bool {
         self.options.quantifiers && self.instances.has_quantifiers()
+    }
+
+    /// Of the quantifiers whose instances span many generations, the one with the most.
+    pub fn runaway(&self) -> Option<Runaway> {
+        let loops = |own: &&Quantifier| own.generations.count_ones() >= LOOP_GENERATIONS;
+        let own = self.instances.quantifiers.iter().filter(|own| own.origin == Origin::Problem);
+        let busiest = own.filter(loops).max_by_key(|own| own.instances)?;
+        let formula = self.formulas.get(busiest.lit.var()).term.clone();
+        Some(Runaway { formula, instances: busiest.instances })
     }
 
     pub fn report(&mut self, reason: Reason, steps: u64) -> Result<GaveUp> {
@@ -24,7 +37,8 @@ impl Search<'_> {
             Reason::Saturated => (self.atoms(self.strategy.background), self.numbers()?),
             Reason::Budget => Default::default(),
         };
-        Ok(GaveUp { reason, steps, instances, assignment, values, terms: Vec::new() })
+        let runaway = self.runaway();
+        Ok(GaveUp { reason, steps, instances, runaway, assignment, values, terms: Vec::new() })
     }
 
     /// The report on a saturated search, with all that a model is made from.

@@ -1,0 +1,70 @@
+//! Large and endless problems for the built-in prover, under caps on time and memory.
+
+use crate::{Run, capped, run, write};
+
+fn prove(script: &str, options: &str) -> Run {
+    let options = format!("prove --json --solvers none --jobs 1 {options} /dev/stdin");
+    run(&mut capped(&options), &format!("{script} (check-sat)"))
+}
+
+fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
+}
+
+#[test]
+fn a_goal_is_not_lost_among_many_axioms() {
+    let axiom = |n| {
+        format!("(declare-fun g{n} (Int) Int) (assert (forall ((x Int)) (< (g{n} x) (+ x {n}))))")
+    };
+    let goal = "(declare-const a Int) (assert (not (< (g7 (g9 a)) (+ a 16))))";
+    let run = prove(&(each(20_000, axiom) + goal), "--timeout 0 --steps 1000000");
+    assert_eq!(run.field("status"), ["proved"], "{}", run.stdout);
+}
+
+#[test]
+fn a_contradiction_far_from_the_goal_is_found_in_a_large_problem() {
+    let facts = each(3000, |n| format!("(declare-const p{n} Bool) (assert p{n})"));
+    let run = prove(&format!("{facts} (assert (not p17)) (declare-const q Bool) (assert q)"), "");
+    assert_eq!(run.field("status"), ["proved"], "{}", run.stdout);
+}
+
+#[test]
+fn a_proof_may_need_every_one_of_many_assertions() {
+    let count = 50_000;
+    let atoms = each(count + 1, |n| format!("(declare-const p{n} Bool)"));
+    let links = each(count, |n| format!("(assert (=> p{n} p{}))", n + 1));
+    let all = each(count, |n| format!(" p{n}"));
+    let run =
+        prove(&format!("{atoms} {links} (assert p0) (assert (not (and {all})))"), "--timeout 0");
+    assert_eq!(run.field("status"), ["proved"], "{}", run.stdout);
+}
+
+#[test]
+fn a_matching_loop_is_named() {
+    let script = "(declare-fun f (Int) Int) (declare-fun next (Int) Int)
+        (assert (forall ((x Int)) (! (< (f x) (f (next x))) :pattern ((f x)))))
+        (assert (forall ((x Int)) (< x (next x)))) (assert (< 0 (f 0)))";
+    let message = prove(script, "--timeout 0 --steps 300000").field("message").remove(0);
+    assert!(message.contains("matching loop") && message.contains("f (next x)"), "{message}");
+
+    let folder = tempfile::tempdir().unwrap();
+    let theorem = "theorem t (f next : int -> int) :
+        (forall x, trigger (f x) (f x < f (next x))) -> f 0 < 0 by smt";
+    let file = write(folder.path(), "t.holm", theorem);
+    let mut command = capped("check --json --solvers none --timeout 0");
+    let message = run(command.arg(file), "").field("message").remove(0);
+    assert!(message.contains("matching loop") && message.contains("f (next x)"), "{message}");
+}
+
+#[test]
+fn memory_does_not_grow_with_the_goals_of_a_batch() {
+    let goal = |n| {
+        format!(
+            "(push) (declare-const x{n} Int) (declare-fun f (Int) Int) \
+             (assert (forall ((y Int)) (< y (f y)))) (assert (< (f (f x{n})) (- x{n} {n}))) \
+             (check-sat) (pop)\n"
+        )
+    };
+    let run = prove(&(each(10_000, goal) + "(assert false)"), "--timeout 0 --memory 24");
+    assert_eq!(run.field("status"), ["proved"; 10_001]);
+}
