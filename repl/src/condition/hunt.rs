@@ -17,9 +17,9 @@ const SHARE: u64 = 16;
 /// The steps of tests when the prover has first found no contradiction, and when it has given up.
 const HOPEFUL_STEPS: u64 = 50_000;
 const LAST_STEPS: u64 = 2_000_000;
-/// The prover's steps before missing hypotheses are sought, since it may go on until time is up:
-/// from its start, and from when it has first found no contradiction.
-const PATIENCE: [u64; 2] = [12_000_000, 1_500_000];
+/// The prover may go on until time is up, so missing hypotheses are sought in its pauses, until
+/// there are some: after how many of its steps, and with how many.
+const SUGGESTING: [(u64, u64); 2] = [(2_000_000, 2_500_000), (30_000_000, 8_000_000)];
 
 pub struct Hunt<'a> {
     problem: &'a Problem,
@@ -28,8 +28,8 @@ pub struct Hunt<'a> {
     /// The prover's steps at which the next tests are due.
     due: Cell<u64>,
     by: Cell<&'static str>,
-    /// The prover's steps at which suggestions are due, if anyone would see them.
-    suggest_at: Cell<Option<u64>>,
+    /// The searches for suggestions that are still to come.
+    suggesting: Cell<&'static [(u64, u64)]>,
     suggestions: RefCell<Vec<String>>,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Hunt<'a> {
             finder: None.into(),
             due: HEAD_START.into(),
             by: "tests".into(),
-            suggest_at: suggests.then_some(PATIENCE[0]).into(),
+            suggesting: Cell::new(if suggests { &SUGGESTING } else { &[] }),
             suggestions: RefCell::default(),
         }
     }
@@ -79,15 +79,17 @@ impl<'a> Hunt<'a> {
     }
 
     fn suggest(&self, steps: u64) {
-        if self.suggest_at.get().is_some_and(|due| due <= steps) {
-            self.suggest_at.set(None);
-            self.suggestions.replace(suggestions(self.problem));
+        if let [(due, budget), later @ ..] = self.suggesting.get()
+            && *due <= steps
+        {
+            let found = suggestions(self.problem, *budget);
+            self.suggesting.set(if found.is_empty() { later } else { &[] });
+            self.suggestions.replace(found);
         }
     }
 
     /// For [`holm_smt::Options::inspect`].
     pub fn inspect(&self, gave_up: &GaveUp) -> bool {
-        self.suggest_at.update(|due| due.map(|due| due.min(gave_up.steps + PATIENCE[1])));
         let steps = gave_up.steps.saturating_mul(2) + HOPEFUL_STEPS;
         let adopt = |finder: &mut ModelFinder| match finder.has_witnesses() {
             true => finder.ask_prover(&self.problem.background(), steps).map(|_| finder.is_done()),
@@ -161,9 +163,10 @@ pub fn vacuity(problem: &Problem, theorem: &Thm) -> Option<String> {
 }
 
 /// Hypotheses, in SMT-LIB, of which each would make the goal provable.
-fn suggestions(problem: &Problem) -> Vec<String> {
-    let is_wanted = denial(problem).is_some() && !problem.semantics.has_programs();
-    let found = is_wanted.then(|| Error::attempt(holm_refute::abduce_query(problem)));
+fn suggestions(problem: &Problem, steps: u64) -> Vec<String> {
+    let has_goal = problem.semantics.assertions.last().is_some_and(|last| last.as_not().is_some());
+    let is_wanted = has_goal && !problem.semantics.has_programs();
+    let found = is_wanted.then(|| Error::attempt(holm_refute::abduce_query(problem, steps)));
     let writer = Writer::new(&problem.semantics);
     let found = found.and_then(Result::ok).flatten().unwrap_or_default();
     found.iter().filter_map(|hypothesis| writer.term(hypothesis)).collect()

@@ -6,7 +6,7 @@ use holm_smt::{GaveUp, Options, Outcome};
 
 use crate::evaluate::definition;
 
-constants! { TRIGGER = "trigger"; }
+constants! { pub TRIGGER = "trigger"; }
 
 /// The most definitions that the prover is told.
 const MOST_DEFINITIONS: usize = 30;

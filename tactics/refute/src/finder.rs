@@ -243,7 +243,7 @@ impl ModelFinder {
 
     /// Takes the values that an assignment suggests. Returns whether the claims with no quantifier
     /// may hold for them.
-    pub(crate) fn suppose(&mut self, gave_up: &GaveUp) -> bool {
+    fn suppose(&mut self, gave_up: &GaveUp) -> bool {
         let unknowns: Vec<Term> = self.open.iter().flat_map(|part| part.unknowns.clone()).collect();
         let types: Vec<Type> = self.open.iter().flat_map(|part| part.types.clone()).collect();
         reading::read(&mut self.machine, gave_up, &unknowns, &types);

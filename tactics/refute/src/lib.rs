@@ -5,7 +5,6 @@
 
 mod abduction;
 mod claims;
-mod conjectures;
 mod evaluate;
 mod finder;
 mod generate;

@@ -7,6 +7,7 @@ mod circuits;
 mod egraph;
 mod failure;
 mod monomorph;
+mod probe;
 mod prover;
 mod quantifier;
 mod replay;
@@ -19,5 +20,6 @@ mod strategy;
 mod tactic;
 mod trace;
 
+pub use probe::{Branch, Probe, Prober};
 pub use prover::{GaveUp, Options, Outcome, Placed, Reason, Runaway, refute, refute_facts};
 pub use tactic::{ARITH, Refuter, SMT, TACTICS, background_of, smt_with};

@@ -142,6 +142,14 @@ impl Search<'_> {
         }
     }
 
+    /// The theories' part of the final check.
+    pub(super) fn check_theories(&mut self) -> Result<bool> {
+        Ok(self.wake_lemmas()?
+            || self.finish_arithmetic()?
+            || self.finish_words(true)?
+            || self.compare_numbers(false)?)
+    }
+
     fn finish_arithmetic(&mut self) -> Result<bool> {
         self.combination.arithmetic_rounds += 1;
         match self.theories.arithmetic.final_check()? {

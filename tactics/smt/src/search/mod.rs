@@ -9,6 +9,7 @@ mod dilemmas;
 mod formulas;
 mod instances;
 mod lemmas;
+mod probing;
 mod relevancy;
 mod report;
 mod tables;
@@ -19,6 +20,7 @@ mod words;
 use holm_logic::{Result, Term, interrupt};
 
 pub use formulas::{Formulas, Meaning};
+pub use probing::Bounds;
 pub use theories::Theories;
 
 use crate::Options;
