@@ -5,6 +5,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use hashbrown::HashTable;
+
 use crate::table::{Interned, Table, hash_text, mix};
 use crate::{Error, Name, Result, TypeOp};
 
@@ -138,17 +140,22 @@ impl Type {
         self.0.has_variables
     }
 
-    /// The number of nodes as a tree, saturating. Operations on types take time in this measure.
+    /// The number of nodes as a tree, saturating.
     pub fn size(&self) -> u32 {
         self.0.size
     }
 
     /// Appends the type variables that `found` lacks, from left to right.
     pub fn collect_variables(&self, found: &mut Vec<Self>) {
+        self.collect(found, &mut Visited::new());
+    }
+
+    fn collect(&self, found: &mut Vec<Self>, visited: &mut Visited) {
         match self.kind() {
             TypeKind::Var(_) if !found.contains(self) => found.push(self.clone()),
-            kind if self.has_variables() => {
-                kind.children().for_each(|t| t.collect_variables(found))
+            kind if self.has_variables() && visited.get(self).is_none() => {
+                kind.children().for_each(|child| child.collect(found, visited));
+                visited.insert(self, self);
             }
             _ => {}
         }
@@ -156,25 +163,38 @@ impl Type {
 
     /// Replaces type variables, all at once. Each pair is a variable and its replacement.
     pub fn subst(&self, pairs: &[(Self, Self)]) -> Self {
-        if !self.has_variables() || pairs.is_empty() {
-            return self.clone();
+        if pairs.is_empty() { self.clone() } else { self.replace(pairs, &mut Visited::new()) }
+    }
+
+    fn replace(&self, pairs: &[(Self, Self)], visited: &mut Visited) -> Self {
+        if let Some(known) = Some(self).filter(|ty| !ty.has_variables()).or(visited.get(self)) {
+            return known.clone();
         }
-        match self.kind() {
+        let mut replace = |child: &Self| child.replace(pairs, visited);
+        let result = match self.kind() {
             TypeKind::Fun(domain, range) => {
-                Self::intern(TypeKind::Fun(domain.subst(pairs), range.subst(pairs)))
+                Self::intern(TypeKind::Fun(replace(domain), replace(range)))
             }
-            TypeKind::App(operator, arguments) => {
-                let arguments = arguments.iter().map(|argument| argument.subst(pairs)).collect();
-                Self::intern(TypeKind::App(operator.clone(), arguments))
-            }
+            TypeKind::App(operator, arguments) => Self::intern(TypeKind::App(
+                operator.clone(),
+                arguments.iter().map(replace).collect(),
+            )),
             _ => pairs.iter().find(|pair| pair.0 == *self).map_or(self, |pair| &pair.1).clone(),
-        }
+        };
+        visited.insert(self, &result);
+        result
     }
 
     /// Extends `pairs` so that they turn this type into `instance`, if that can be done.
     pub fn matches(&self, instance: &Self, pairs: &mut Vec<(Self, Self)>) -> bool {
+        self.fits(instance, pairs, &mut Visited::new())
+    }
+
+    fn fits(&self, instance: &Self, pairs: &mut Vec<(Self, Self)>, visited: &mut Visited) -> bool {
+        if let Some(known) = Some(self).filter(|ty| !ty.has_variables()).or(visited.get(self)) {
+            return known == instance;
+        }
         let same_top = match (self.kind(), instance.kind()) {
-            _ if !self.has_variables() => return self == instance,
             (TypeKind::Var(_), _) => {
                 if let Some((_, known)) = pairs.iter().find(|pair| pair.0 == *self) {
                     return known == instance;
@@ -186,8 +206,36 @@ impl Type {
             (TypeKind::App(ours, _), TypeKind::App(theirs, _)) => ours == theirs,
             _ => false,
         };
+        visited.insert(self, instance);
         let mut children = self.kind().children().zip(instance.kind().children());
-        same_top && children.all(|(ours, theirs)| ours.matches(theirs, pairs))
+        same_top && children.all(|(ours, theirs)| ours.fits(theirs, pairs, visited))
+    }
+}
+
+/// What a traversal has made of the large types that it has met, which keeps it linear in the DAG.
+struct Visited(HashTable<(Type, Type)>);
+
+impl Visited {
+    /// A smaller type is quicker to redo.
+    const LARGE: u32 = 32;
+
+    fn new() -> Self {
+        Self(HashTable::new())
+    }
+
+    #[inline]
+    fn get(&self, ty: &Type) -> Option<&Type> {
+        if ty.size() < Self::LARGE {
+            return None;
+        }
+        self.0.find(ty.0.hash, |pair| pair.0 == *ty).map(|pair| &pair.1)
+    }
+
+    #[inline]
+    fn insert(&mut self, ty: &Type, result: &Type) {
+        if ty.size() >= Self::LARGE {
+            self.0.insert_unique(ty.0.hash, (ty.clone(), result.clone()), |pair| pair.0.0.hash);
+        }
     }
 }
 
@@ -221,6 +269,7 @@ impl Hash for Type {
 impl fmt::Debug for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self.kind() {
+            _ if self.size() > 400 => write!(out, ".."),
             TypeKind::Var(name) => write!(out, "'{name}"),
             TypeKind::Bool => write!(out, "bool"),
             TypeKind::Ind => write!(out, "ind"),

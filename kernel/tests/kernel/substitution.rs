@@ -80,3 +80,16 @@ proptest! {
         prop_assert_eq!(Term::bind(&variables, &body, Ok).unwrap(), in_turn);
     }
 }
+
+#[test]
+fn types_that_are_astronomical_as_trees_are_quick() {
+    let tower = |base: &Type| (0..200).fold(base.clone(), |ty, _| Type::fun(&ty, &ty));
+    let (a, bool) = (Type::var("a"), Type::bool());
+    let (mut pairs, mut variables) = (Vec::new(), Vec::new());
+    assert!(tower(&a).matches(&tower(&bool), &mut pairs));
+    assert_eq!(tower(&a).subst(&pairs), tower(&bool));
+    tower(&a).collect_variables(&mut variables);
+    assert_eq!(variables, std::slice::from_ref(&a));
+    let (twice, mixed) = (Type::fun(&tower(&a), &tower(&a)), Type::fun(&tower(&bool), &tower(&a)));
+    assert!(!twice.matches(&mixed, &mut Vec::new()));
+}

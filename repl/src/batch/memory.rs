@@ -31,6 +31,14 @@ thread_local! {
     static GAUGE: Cell<Option<&'static Gauge>> = const { Cell::new(None) };
 }
 
+/// Runs `work`, whose memory another thread will free, without counting it.
+pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
+    let gauge = GAUGE.take();
+    let result = work();
+    GAUGE.set(gauge);
+    result
+}
+
 #[inline]
 fn record(change: isize) {
     if let Some(gauge) = GAUGE.get() {

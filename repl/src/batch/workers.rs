@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::report::Report;
 use super::watch::{self, Limit, Watch};
-use super::{Limits, Options, Outcome};
+use super::{Limits, Options, Outcome, memory};
 
 /// The index of a file in the batch, and of a goal in that file.
 type Position = (usize, usize);
@@ -89,7 +89,7 @@ impl<'a> File<'a> {
             *message += &format!(": {reason}");
         }
         if let Some(position) = self.take() {
-            self.pool.send(Event::Reached(position, Some(outcome.into())));
+            self.pool.reach(position, Some(&outcome));
         }
     }
 
@@ -109,8 +109,7 @@ impl<'a> File<'a> {
         if let Some(position) = self.take()
             && let Some(outcome) = self.watch.guard((position, goal.clone(), line), limit, work)
         {
-            self.pool
-                .send(Event::Reached(position, Some(Outcome { goal, line, ..outcome }.into())));
+            self.pool.reach(position, Some(&Outcome { goal, line, ..outcome }));
         }
     }
 }
@@ -123,6 +122,10 @@ impl Pool {
     fn send(&self, event: Event) {
         // Nobody listens once the batch has ended.
         let _ = self.events.send(event);
+    }
+
+    fn reach(&self, position: Position, outcome: Option<&Outcome>) {
+        memory::uncounted(|| self.send(Event::Reached(position, outcome.cloned().map(Box::new))));
     }
 
     fn work(&self) {
@@ -146,7 +149,7 @@ impl Pool {
             // Taking the end keeps a worker that is still reading from going past it.
             if let Some(end) = file.take() {
                 self.inputs[index].taken.store(usize::MAX, SeqCst);
-                self.send(Event::Reached(end, None));
+                self.reach(end, None);
             }
         }
         self.send(Event::Left);

@@ -68,3 +68,24 @@ fn memory_does_not_grow_with_the_goals_of_a_batch() {
     let run = prove(&(each(10_000, goal) + "(assert false)"), "--timeout 0 --memory 24");
     assert_eq!(run.field("status"), ["proved"; 10_001]);
 }
+
+/// The sum of the steps decides the verdict, and the steps come in no helpful order.
+#[test]
+fn long_chains_of_differences_need_little_memory() {
+    let count = 4001;
+    let step = |n: usize| n * n % 7;
+    let total: usize = (0..count).map(step).sum();
+    for (sort, relation) in [("Int", "="), ("Int", "<="), ("Real", "<=")] {
+        let link = |n: usize| {
+            let n = n * 1237 % count;
+            format!("(assert ({relation} (+ x{} 2) (+ x{n} {})))", n + 1, step(n))
+        };
+        let chain =
+            each(count + 1, |n| format!("(declare-const x{n} {sort})")) + &each(count, link);
+        for (comparison, status) in [(">", "proved"), (">=", "refuted")] {
+            let goal = format!("(assert ({comparison} (+ x{count} {}) (+ x0 {total})))", 2 * count);
+            let run = prove(&(chain.clone() + &goal), "--timeout 0 --memory 200");
+            assert_eq!(run.field("status"), [status], "{sort} {relation}: {:.300}", run.stdout);
+        }
+    }
+}

@@ -4,6 +4,7 @@ mod atoms;
 mod branch;
 mod constraints;
 mod descent;
+mod differences;
 mod final_check;
 mod form;
 mod groebner;

@@ -18,6 +18,8 @@ use crate::rational::Rat;
 const MAX_RELAPSES: usize = 4;
 /// How many steps of the descent may go nowhere, before Bland's rule ensures an end.
 const MAX_STALLS: usize = 200;
+/// The steps of one check, a base and some for each variable, before it tries shortest paths.
+const PIVOTING: [u64; 2] = [5_000, 8];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -176,7 +178,13 @@ impl Simplex {
     pub fn check(&mut self) -> Result<(), Proof> {
         let mut mended = Set::default();
         let (mut relapses, mut stalls) = (0, 0);
+        let patience = PIVOTING[0] + PIVOTING[1] * self.variables.len() as u64;
+        let mut relax_at = Some(self.tableau.steps + patience);
         while let Some((basic, side)) = self.first_broken() {
+            if relax_at.take_if(|at| *at <= self.tableau.steps).is_some() {
+                super::differences::relax(self)?;
+                continue;
+            }
             let step = if relapses < MAX_RELAPSES || stalls >= MAX_STALLS {
                 relapses += usize::from(!mended.insert(basic));
                 self.mend(basic, side, stalls >= MAX_STALLS)?
@@ -200,6 +208,22 @@ impl Simplex {
             }
         }
         Ok(())
+    }
+
+    /// Whether the variable is in the tableau and not basic.
+    pub fn is_movable(&self, var: Var) -> bool {
+        self.variables[var as usize].in_tableau && self.tableau.row(var).is_none()
+    }
+
+    /// Take a movable variable as near to `value` as its bounds allow.
+    pub fn move_towards(&mut self, var: Var, mut value: Value) {
+        for side in [Side::Lower, Side::Upper] {
+            if let Some(bound) = self.bound(var, side).filter(|own| side.beyond(&value, &own.value))
+            {
+                value = bound.value.clone();
+            }
+        }
+        self.shift(var, &(&value - self.tableau.value(var)));
     }
 
     /// The sum of the given multiples of bounds.
