@@ -52,7 +52,7 @@ mod types;
 pub use definition::{Const, Origin, Subtype, TypeOp};
 pub use error::{Error, Result};
 pub use term::{Kind, MAX_DEPTH, Term, collect_garbage};
-pub use theorem::{Step, Thm, inferences, record_proofs};
+pub use theorem::{Step, Thm, inferences, record_proofs, record_until};
 pub use types::{Type, TypeKind};
 
 /// The name of a variable, a constant or a type.

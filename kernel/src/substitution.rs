@@ -80,6 +80,8 @@ struct Variables<'a, T> {
     list: &'a [T],
     variable: fn(&T) -> &Term,
     bits: u64,
+    /// The least of their classes.
+    oldest: u64,
     /// Filled only for a long list.
     places: HashTable<usize>,
 }
@@ -87,16 +89,22 @@ struct Variables<'a, T> {
 impl<'a, T> Variables<'a, T> {
     #[inline]
     fn new(list: &'a [T], variable: fn(&T) -> &Term) -> Result<Self> {
-        let (mut bits, mut places) = (0, HashTable::new());
+        let (mut bits, mut oldest, mut places) = (0, u64::MAX, HashTable::new());
         for (place, term) in list.iter().map(variable).enumerate() {
             term.as_var().ok_or_else(|| Error::NotAVariable(term.clone()))?;
-            bits |= term.variable_bits();
+            (bits, oldest) = (bits | term.variable_bits(), oldest.min(term.class()));
             if list.len() > 12 {
                 let hash = |&place: &usize| variable(&list[place]).structural_hash();
                 places.entry(hash(&place), |&p| variable(&list[p]).is(term), hash).insert(place);
             }
         }
-        Ok(Self { list, variable, bits, places })
+        Ok(Self { list, variable, bits, oldest, places })
+    }
+
+    /// False only if none of them is free in `term`.
+    #[inline]
+    fn may_occur_in(&self, term: &Term) -> bool {
+        term.variable_bits() & self.bits != 0 && term.class() >= self.oldest
     }
 
     #[inline]
@@ -125,7 +133,7 @@ pub(crate) fn with_substitution<R>(
         replacement.require_no_loose()?;
     }
     let retypes = |term: &Term| !types.is_empty() && term.has_type_variables();
-    let affects = |term: &Term, _| term.variable_bits() & variables.bits != 0 || retypes(term);
+    let affects = |term: &Term, _| variables.may_occur_in(term) || retypes(term);
     let leaf = |term: &Term, _| {
         let retyped = retypes(term).then(|| term.retyped_leaf(&term.ty().subst(types)));
         let term = retyped.as_ref().unwrap_or(term);
@@ -171,7 +179,7 @@ impl Term {
             Some(place) => Self::bound(binders + (variables.len() - 1 - place) as u32, term.ty()),
             None => Ok(term.clone()),
         };
-        let affects = |term: &Self, _| term.variable_bits() & index.bits != 0;
+        let affects = |term: &Self, _| index.may_occur_in(term);
         let mut term = Mapper::new(affects, leaf, &[], 1).map(body, 0)?;
         // As long as `wrap` adds no loose variable and no binder, the types are known to agree.
         let mut types_agree = true;
@@ -252,7 +260,9 @@ impl Term {
 
     /// Whether `variable` is free in this term.
     pub fn has_free(&self, variable: &Self) -> bool {
-        self.find_free(variable.variable_bits(), |found| found == variable).is_some()
+        let (bits, class) = (variable.variable_bits(), variable.class());
+        let enters = |term: &Self, _| term.variable_bits() & bits != 0 && term.class() >= class;
+        self.find_leaf(0, enters, |found, _| found == variable).is_some()
     }
 
     /// The type variables that occur anywhere in this term, each once.

@@ -35,7 +35,8 @@ pub enum Kind {
 }
 
 struct Node {
-    /// Shared by exactly the terms that differ only in their binders' names.
+    /// Shared by exactly the terms that differ only in their binders' names. Classes are numbered
+    /// as they arise, so a term's is greater than those of its parts.
     class: u64,
     hash: u64,
     ty: Type,

@@ -47,6 +47,7 @@ pub enum Step {
 
 thread_local! {
     static RECORDING: Cell<bool> = const { Cell::new(false) };
+    static LAST_RECORDED: Cell<u64> = const { Cell::new(u64::MAX) };
     static INFERENCES: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -54,6 +55,11 @@ thread_local! {
 /// Returns the old setting.
 pub fn record_proofs(recording: bool) -> bool {
     RECORDING.replace(recording)
+}
+
+/// Records no step once [`inferences`] has passed `count`. Returns the old setting.
+pub fn record_until(count: u64) -> u64 {
+    LAST_RECORDED.replace(count)
 }
 
 /// The number of inferences made on this thread.
@@ -97,7 +103,8 @@ impl Thm {
         step: impl FnOnce() -> Step,
     ) -> Self {
         INFERENCES.set(INFERENCES.get() + 1);
-        let step = RECORDING.get().then(|| Box::new(step()));
+        let is_recorded = RECORDING.get() && INFERENCES.get() <= LAST_RECORDED.get();
+        let step = is_recorded.then(|| Box::new(step()));
         Self(Rc::new(Sequent { hypotheses, axioms, conclusion, step }))
     }
 

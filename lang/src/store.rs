@@ -9,6 +9,9 @@ use holm_logic::certificate::{Digest, Obligation, Sealed};
 use holm_logic::{Result, Thm, error, fail, kernel};
 
 const EXTENSION: &str = "cert";
+/// The most inferences in a proof that is cached. Recording takes some 500 bytes for each, and a
+/// cache must not be why a proof runs out of memory.
+const MOST_CACHED: u64 = 500_000;
 
 /// What a store is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,10 +118,13 @@ impl Store {
     }
 
     /// Runs `search` with its steps recorded, so that its theorem can be stored.
-    pub fn record<T>(search: impl FnOnce() -> T) -> T {
+    pub fn record<T>(&self, search: impl FnOnce() -> T) -> T {
+        let most = if let Purpose::Cache(_) = self.purpose { MOST_CACHED } else { u64::MAX };
+        let outer_end = kernel::record_until(kernel::inferences().saturating_add(most));
         let was_recording = kernel::record_proofs(true);
         let found = search();
         kernel::record_proofs(was_recording);
+        kernel::record_until(outer_end);
         found
     }
 

@@ -1,6 +1,6 @@
 //! Matching a pattern against a term, with higher-order patterns.
 
-use crate::{Derived, Kind, Result, Term, TermExt, Thm, Type, conv, fresh_var};
+use crate::{Derived, Kind, Result, Set, Term, TermExt, Thm, Type, conv, fresh_var};
 
 /// Values found so far for some variables and for type variables.
 ///
@@ -15,8 +15,17 @@ pub struct Match<'a> {
     types: Vec<(Type, Type)>,
 }
 
-/// An applied variable, left until the rest is matched: pattern, term and open binders.
-type Postponed = Vec<(Term, Term, Vec<Term>)>;
+/// The state of one call of [`Match::extend`].
+#[derive(Default)]
+struct Work {
+    /// The applied variables, left until the rest is matched: pattern, term and open binders.
+    postponed: Vec<(Term, Term, Vec<Term>)>,
+    /// The large parts of the pattern that have been met outside all binders, with their terms.
+    met: Set<(Term, Term)>,
+}
+
+/// From this size on, a part of a pattern that is shared is matched only once.
+const LARGE: u32 = 200;
 
 impl<'a> Match<'a> {
     /// Lets `variables` take values, and every type variable that is not in `rigid`.
@@ -31,12 +40,12 @@ impl<'a> Match<'a> {
 
     /// Matches `pattern` against `term` too. After `false`, this match is of no further use.
     pub fn extend(&mut self, pattern: &Term, term: &Term) -> bool {
-        let mut postponed = Vec::new();
-        if !self.visit(pattern, term, &mut Vec::new(), &mut postponed) {
+        let mut work = Work::default();
+        if !self.visit(pattern, term, &mut Vec::new(), &mut work) {
             return false;
         }
-        while let Some((pattern, term, mut binders)) = postponed.pop() {
-            if !self.solve_applied(&pattern, &term, &mut binders, &mut postponed) {
+        while let Some((pattern, term, mut binders)) = work.postponed.pop() {
+            if !self.solve_applied(&pattern, &term, &mut binders, &mut work) {
                 return false;
             }
         }
@@ -134,11 +143,15 @@ impl<'a> Match<'a> {
         pattern: &Term,
         term: &Term,
         binders: &mut Vec<Term>,
-        later: &mut Postponed,
+        work: &mut Work,
     ) -> bool {
         let is_fixed = pattern.variable_bits() & self.variable_bits == 0 && pattern.loose() == 0;
         if is_fixed && !pattern.has_type_variables() {
             return pattern == term;
+        }
+        let is_shareable = pattern.size() >= LARGE && binders.is_empty();
+        if is_shareable && !work.met.insert((pattern.clone(), term.clone())) {
+            return true;
         }
         match (pattern.kind(), term.kind()) {
             (Kind::Var(name), _) => match self.place(pattern) {
@@ -150,15 +163,15 @@ impl<'a> Match<'a> {
             }
             (Kind::Bound(index), _) => binders.iter().rev().nth(*index as usize) == Some(term),
             (Kind::App(..), _) if !is_fixed && self.place(pattern.head()).is_some() => {
-                later.insert(0, (pattern.clone(), term.clone(), binders.clone()));
+                work.postponed.insert(0, (pattern.clone(), term.clone(), binders.clone()));
                 self.extend_type(pattern.ty(), term.ty())
             }
             (Kind::App(f, x), Kind::App(g, y)) => {
-                self.visit(f, g, binders, later) && self.visit(x, y, binders, later)
+                self.visit(f, g, binders, work) && self.visit(x, y, binders, work)
             }
             (Kind::Abs(_, body), _) if self.extend_type(pattern.ty(), term.ty()) => {
                 let Some(opened) = self.open(term, binders) else { return false };
-                let matched = self.visit(body, &opened, binders, later);
+                let matched = self.visit(body, &opened, binders, work);
                 binders.pop();
                 matched
             }
@@ -206,7 +219,7 @@ impl<'a> Match<'a> {
         pattern: &Term,
         term: &Term,
         binders: &mut Vec<Term>,
-        later: &mut Postponed,
+        work: &mut Work,
     ) -> bool {
         let (head, arguments) = pattern.spine();
         let Some(place) = self.place(head) else { return false };
@@ -226,7 +239,7 @@ impl<'a> Match<'a> {
         let mut rest = term;
         for argument in arguments.iter().rev() {
             let Some((function, last)) = rest.as_app() else { return false };
-            if !self.visit(argument, last, binders, later) {
+            if !self.visit(argument, last, binders, work) {
                 return false;
             }
             rest = function;

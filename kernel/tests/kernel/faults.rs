@@ -167,3 +167,20 @@ fn memory_is_given_back_and_a_long_proof_is_freed_without_recursion() {
     drop(proof);
     assert_eq!(collect_garbage(), before);
 }
+
+/// Searches skip terms that are older than the variable, so age must survive renaming and freeing.
+#[test]
+fn a_variable_is_found_whatever_the_ages_of_terms() {
+    let [f, x, y] = vars("f x y");
+    let older = abs(&x, &app(&f, &x));
+    for _ in 0..2 {
+        let [g] = vars("g");
+        let first = abs(&x, &app(&g, &app(&older, &x)));
+        let renamed = abs(&y, &app(&g, &app(&older, &y)));
+        drop(first);
+        holm_kernel::collect_garbage();
+        assert!(renamed.has_free(&g) && renamed.has_free(&f) && !older.has_free(&g));
+        assert!(!renamed.subst(&[], &[(g.clone(), f.clone())]).unwrap().has_free(&g));
+        refuses!(assume(&eq(&renamed, &older)).abs(&g), FreeInHypothesis { .. });
+    }
+}

@@ -116,7 +116,7 @@ impl Proofs {
             }
             Err(_) => {}
         }
-        let theorem = Store::record(search)?;
+        let theorem = store.record(search)?;
         let own_gap = Assumption::Sorry(self.declaration.as_str().into());
         // A cached proof would not say again what its tactics had to say.
         let has_remarks = store.purpose() != Purpose::Keep && !context.remarks.borrow().is_empty();

@@ -4,7 +4,8 @@
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use mimalloc::MiMalloc;
 
@@ -12,11 +13,22 @@ use mimalloc::MiMalloc;
 #[derive(Default)]
 // A cache line of its own, so that workers do not slow each other down.
 #[repr(align(128))]
-pub struct Gauge(AtomicIsize);
+pub struct Gauge {
+    bytes: AtomicIsize,
+    is_frozen: AtomicBool,
+}
+
+/// What grows without end soon asks for this much at once, and what holds a lock hardly ever does.
+const LARGE_REQUEST: isize = 1 << 20;
 
 impl Gauge {
     pub fn bytes(&self) -> isize {
-        self.0.load(Relaxed)
+        self.bytes.load(Relaxed)
+    }
+
+    /// Stops the thread for good at its next large request. A thread cannot be killed.
+    pub fn freeze(&self) {
+        self.is_frozen.store(true, Relaxed);
     }
 
     /// A gauge that measures the calling thread from now on.
@@ -43,7 +55,10 @@ pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
 fn record(change: isize) {
     if let Some(gauge) = GAUGE.get() {
         // Only this thread writes, so the update need not be one atomic step.
-        gauge.0.store(gauge.bytes().wrapping_add(change), Relaxed);
+        gauge.bytes.store(gauge.bytes().wrapping_add(change), Relaxed);
+        while change >= LARGE_REQUEST && gauge.is_frozen.load(Relaxed) {
+            std::thread::sleep(Duration::from_secs(3600));
+        }
     }
 }
 

@@ -15,6 +15,8 @@ pub const INTERVAL: Duration = Duration::from_millis(10);
 
 /// How long a worker has to notice that it was told to stop, before it is given up.
 const GRACE: Duration = Duration::from_secs(2);
+/// Likewise, how far past its memory limit it may go. A growing table doubles at one stroke.
+const MEMORY_GRACE: f64 = 2.5;
 /// The share of its time limit by which a verdict may be late, and the least that this can be.
 const SLACK: f64 = 0.08;
 const LEAST_SLACK: Duration = Duration::from_millis(50);
@@ -112,7 +114,7 @@ impl<G> Watch<G> {
         let lateness = state.running.as_ref().and_then(|running| self.lateness(running));
         if state.stopped.is_none() {
             let (stop, reason) = match lateness {
-                _ if self.megabytes > 0 && self.gauge.bytes() >> 20 >= self.megabytes as isize => {
+                _ if self.memory_used() >= 1.0 => {
                     let over = format!("out of memory: over {} MB (see --memory)", self.megabytes);
                     (Stop::Memory, over)
                 }
@@ -128,13 +130,25 @@ impl<G> Watch<G> {
         let (Some(running), Some((told, reason))) = (&mut state.running, &state.stopped) else {
             return false;
         };
-        let is_lost = told.elapsed() > GRACE;
+        let is_lost = told.elapsed() > GRACE || self.memory_used() > MEMORY_GRACE;
         if let Some(goal) = running.goal.take_if(|_| is_lost || matches!(lateness, Some((_, true))))
         {
             let seconds = running.started.elapsed().as_secs_f64();
             answer(goal, Outcome { seconds, ..Outcome::unknown(reason) });
         }
+        if is_lost {
+            self.gauge.freeze();
+        }
         is_lost && !std::mem::replace(&mut state.abandoned, true)
+    }
+
+    /// The share of its memory limit that the worker holds.
+    fn memory_used(&self) -> f64 {
+        if self.megabytes == 0 {
+            0.0
+        } else {
+            (self.gauge.bytes() >> 20) as f64 / f64::from(self.megabytes)
+        }
     }
 
     /// The limit, if it is time to stop the work, and whether its verdict can wait no longer.

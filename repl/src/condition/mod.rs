@@ -114,7 +114,7 @@ impl Prover {
             Err(error) if store.purpose() == Purpose::Verify => return Err(error),
             Err(_) => {}
         }
-        let (mut outcome, evidence) = Store::record(search)?;
+        let (mut outcome, evidence) = store.record(search)?;
         if let Evidence::Refutation(theorem) = &evidence {
             outcome.remarks.extend(
                 store.save(label, obligation, theorem).err().map(|error| error.to_string()),

@@ -66,7 +66,8 @@ fn memory_does_not_grow_with_the_goals_of_a_batch() {
         )
     };
     let run = prove(&(each(10_000, goal) + "(assert false)"), "--timeout 0 --memory 24");
-    assert_eq!(run.field("status"), ["proved"; 10_001]);
+    assert_eq!(run.lines().len(), 10_001);
+    assert_eq!(run.lines().into_iter().find(|line| !line.contains(r#""status":"proved""#)), None);
 }
 
 /// The sum of the steps decides the verdict, and the steps come in no helpful order.
@@ -88,4 +89,13 @@ fn long_chains_of_differences_need_little_memory() {
             assert_eq!(run.field("status"), [status], "{sort} {relation}: {:.300}", run.stdout);
         }
     }
+}
+
+#[test]
+fn quantifiers_may_nest_a_thousand_deep() {
+    let count = 1000;
+    let open = each(count, |n| format!("(forall ((x{n} U)) (=> (p x{n}) "));
+    let goal = format!("(assert (not {open} (p x7) {}))", "))".repeat(count));
+    let run = prove(&format!("(declare-sort U 0) (declare-fun p (U) Bool) {goal}"), "--timeout 0");
+    assert_eq!(run.field("status"), ["proved"], "{}", run.stdout);
 }
