@@ -188,6 +188,10 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Replaces the file at `path`, so that a reader sees all of the old bytes or all of the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A device or a pipe, such as `/dev/stdout`, is to be written to and not replaced.
+    if path.metadata().is_ok_and(|old| !old.is_file()) {
+        return std::fs::write(path, bytes);
+    }
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     std::fs::create_dir_all(folder)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use holm_lang::store::write_atomically;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
@@ -92,7 +93,7 @@ impl Report {
     pub fn close(self, needs_goals: bool) -> Result<ExitCode, String> {
         self.bar.finish_and_clear();
         if let Some((path, entries)) = &self.junit {
-            std::fs::write(path, junit::document(entries))
+            write_atomically(path, junit::document(entries).as_bytes())
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
         if needs_goals && self.goals() == 0 {

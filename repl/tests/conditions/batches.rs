@@ -115,3 +115,38 @@ fn a_certificate_is_reused_and_a_wrong_one_is_not_believed() {
     files().for_each(|file| std::fs::write(file, &first).unwrap());
     assert_eq!(prove(other, &options).field("by"), ["smt"]);
 }
+
+#[test]
+fn results_that_cannot_be_written_are_an_error_and_cost_no_older_report() {
+    let folder = folder_of(&[VALID; 30]);
+    write(folder.path(), "t.holm", "theorem t : true by trivial");
+    for command in ["prove .", "check ."] {
+        // Both streams go to a pipe that nobody reads any more.
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut closed = holm(command);
+        closed.current_dir(folder.path()).stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(closed.status().unwrap().code(), Some(2), "{command}");
+    }
+    let report = write(folder.path(), "report.xml", "older");
+    // A limit on the size of files fails writes as a full disk does.
+    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" prove --json --junit report.xml ."#;
+    let full = run(Command::new("bash").args(["-c", script, HOLM]).current_dir(folder.path()), "");
+    assert!(full.stderr.contains("cannot write report.xml"), "{}", full.stderr);
+    assert_eq!((full.code, full.field("status").len()), (Some(2), 30));
+    assert_eq!(std::fs::read_to_string(report).unwrap(), "older");
+}
+
+#[test]
+fn a_report_goes_into_a_pipe_and_does_not_replace_it() {
+    let folder = folder_of(&[VALID]);
+    let pipe = folder.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let reader = std::thread::spawn({
+        let pipe = pipe.clone();
+        move || std::fs::read_to_string(pipe).unwrap()
+    });
+    assert_eq!(run(holm("prove --junit pipe .").current_dir(folder.path()), "").code, Some(0));
+    assert!(!pipe.is_file());
+    assert!(reader.join().unwrap().contains(r#"tests="1""#));
+}
