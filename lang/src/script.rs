@@ -3,6 +3,7 @@
 mod advice;
 mod argument;
 mod calc;
+mod cited;
 mod fact;
 mod structured;
 mod trace;
@@ -18,6 +19,8 @@ use crate::print::Printer;
 
 /// How often `repeat` may go round, so that one that would never end fails instead.
 const MOST_REPEATS: usize = 2_000;
+/// A time limit that passes after this many rounds of `repeat` is blamed on its facts.
+const MANY_REPEATS: usize = 10;
 
 /// Runs `steps` one after another.
 pub fn run(
@@ -193,13 +196,19 @@ impl Interpreter<'_> {
     /// Runs `step` on the first goal and on what comes of it, and on the next if nothing is left.
     fn repeat(&self, state: &ProofState, step: &ast::Tactic) -> Outcome<ProofState> {
         let (mut state, mut place, mut end) = (state.clone(), 0, 1);
-        for _ in 0..MOST_REPEATS {
+        for round in 0..MOST_REPEATS {
             let Some(goal) = state.goal(place).filter(|_| place < end).cloned() else {
                 return Ok(state);
             };
             let is_same =
                 |next: &Goal| next.target == goal.target && next.claims() == goal.claims();
-            match attempt(self.focus(&goal, step))? {
+            let outcome = attempt(self.focus(&goal, step)).map_err(|mut failure| {
+                if round >= MANY_REPEATS && failure.error.stop().is_some() {
+                    failure.error = cited::blame(failure.error, step);
+                }
+                failure
+            });
+            match outcome? {
                 Some(progress) if !progress.subgoals.iter().any(is_same) => {
                     end = (end + progress.subgoals.len() - 1).max(1);
                     state = state.refine(place, progress).blame(step.span, &goal)?;
@@ -208,7 +217,7 @@ impl Interpreter<'_> {
             }
         }
         let error = error!("this step still succeeds after {MOST_REPEATS} repetitions");
-        Err(Failure::new(error, step.span, None))
+        Err(Failure::new(cited::blame(error, step), step.span, None))
     }
 
     fn first(

@@ -4,7 +4,7 @@
 //! `bit0 zero`. Any other type `T` writes `T.of_nat n`, and `T.neg (T.of_nat n)` below zero.
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, UBig, Word};
 
 use crate::library::{self, Constant, TypeName};
 use crate::{Const, Result, Term, TermExt, Type, constants, fail};
@@ -117,16 +117,28 @@ pub fn nat(value: &UBig) -> Result<Term> {
 
 /// The value of a `nat` numeral.
 pub fn as_nat(mut term: &Term) -> Option<UBig> {
-    let (mut value, mut place) = (UBig::ZERO, 0);
-    while let Some((digit, [high])) = term.as_call() {
-        if BIT1.is(digit) {
-            value.set_bit(place);
-        } else if !BIT0.is(digit) {
-            return None;
+    let (mut words, mut word, mut place) = (Vec::new(), 0 as Word, 0);
+    // Each digit is looked up once, and then known by its term.
+    let (mut digits, mut is_odd) = ([None; 2], true);
+    while let Some((digit, high)) = term.as_app() {
+        is_odd = digits[1] == Some(digit);
+        if !is_odd && digits[0] != Some(digit) {
+            is_odd = [&BIT0, &BIT1]
+                .iter()
+                .position(|own| digit.as_const().is_some_and(|c| own.is(c)))?
+                == 1;
+            digits[usize::from(is_odd)] = Some(digit);
         }
-        (term, place) = (high, place + 1);
+        if place == Word::BITS {
+            words.push(word);
+            (word, place) = (0, 0);
+        }
+        (word, term, place) = (word | Word::from(is_odd) << place, high, place + 1);
     }
-    (ZERO.is(term.as_const()?) && value.bit_len() == place).then_some(value)
+    (is_odd && ZERO.is(term.as_const()?)).then(|| match words.is_empty() {
+        true => word.into(),
+        false => UBig::from_words(&[words, vec![word]].concat()),
+    })
 }
 
 /// The numeral for `value` in `nat`, or in any type `T` for which the library has `T.of_nat`.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
+use crate::ground;
 use crate::operator::{Apply, Build, operation, sort_of};
 use crate::polynomial::{Leaf, Monomial, Polynomial};
 use crate::rational::Rat;
@@ -12,9 +13,8 @@ use crate::shape::{Comparison, Shape};
 
 /// The most products of terms that one multiplication of polynomials may take.
 const MAX_PRODUCT: usize = 500_000;
-/// The highest degree of a monomial, and the most binary digits of a coefficient.
+/// The highest degree of a monomial.
 const MAX_DEGREE: usize = 1 << 12;
-const MAX_BITS: usize = 1 << 16;
 
 /// The terms that arithmetic does not look into, numbered as they are met.
 #[derive(Default)]
@@ -112,6 +112,7 @@ impl Expander {
         if let Some(known) = self.known.get(term) {
             return Ok(known.clone());
         }
+        interrupt::check()?;
         let polynomial = match Shape::of(term) {
             Shape::Number(value) => Rc::new(Polynomial::constant(value)),
             Shape::Add(..) | Shape::Sub(..) | Shape::Neg(_) => Rc::new(self.sum(term)?),
@@ -161,14 +162,23 @@ impl Expander {
         b: Rc<Polynomial>,
     ) -> Result<Rc<Polynomial>> {
         interrupt::check()?;
-        let bits = |p: &Polynomial| p.terms().iter().map(|(_, c)| c.bits()).max().unwrap_or(0);
+        let longest =
+            |p: &Polynomial| p.terms().iter().map(|t| &t.1).max_by_key(|c| c.bits()).cloned();
+        if longest(&a)
+            .zip(longest(&b))
+            .is_some_and(|(x, y)| !ground::may_multiply_fractions(&x, &y))
+        {
+            return Err(ground::too_large(term));
+        }
         // A monomial takes room for each of its factors.
         let length = 1 + (a.degree() + b.degree()) / 16;
         if a.terms().len() * b.terms().len() * length > MAX_PRODUCT
             || a.degree() + b.degree() > MAX_DEGREE
-            || bits(&a) + bits(&b) > MAX_BITS
         {
             fail!("{} is too large to multiply out", term)
+        }
+        if a.terms().len() * b.terms().len() > 1_000 {
+            interrupt::check_now()?;
         }
         let product = Rc::new(a.times(&b));
         if a.degree() > 0 && b.degree() > 0 {

@@ -1,5 +1,6 @@
 //! The values of terms that are built from numerals alone. No kernel is involved.
 
+use dashu_int::ops::BitTest;
 use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
@@ -7,13 +8,38 @@ use crate::integer::Int;
 use crate::operator::{literal, operation};
 use crate::rational::Rat;
 
-/// Powers with more binary digits are not computed, since the proof grows with the square.
-const MAX_POWER_BITS: usize = 1 << 13;
+/// The most binary digits of a product or a power.
+const MAX_BITS: usize = 1 << 17;
+/// The most that the significant binary digits of two factors may multiply to.
+const MAX_WORK: usize = 1 << 27;
 /// Larger terms are shared so heavily that they must be read as a graph, one operator at a time.
-const MAX_SIZE: u32 = 1 << 18;
+const MAX_SIZE: u32 = 1 << 20;
+
+/// Whether the proof of this product is within the limits.
+pub(crate) fn may_multiply(a: &Int, b: &Int) -> bool {
+    let bits = a.bits() + b.bits();
+    bits <= 128 || bits <= MAX_BITS && a.significant_bits() * b.significant_bits() <= MAX_WORK
+}
+
+/// Whether that holds of the numerators and of the denominators.
+pub(crate) fn may_multiply_fractions(a: &Rat, b: &Rat) -> bool {
+    may_multiply(a.numerator(), b.numerator()) && may_multiply(a.denominator(), b.denominator())
+}
+
+/// Why an operator on numerals is not computed.
+pub(crate) fn too_large(term: &Term) -> Error {
+    error!("{} is too large to compute", term).note(error!(
+        "the limits are a result of 39,000 digits, and the work of multiplying two numbers of 3,400"
+    ))
+}
 
 /// The value of a term of a number type, if it has only numerals and operators in it.
 pub(crate) fn value(term: &Term) -> Option<Rat> {
+    value_within(term, &mut { usize::MAX })
+}
+
+/// [`value`], if that takes no more than this many operators.
+pub(crate) fn value_within(term: &Term, operators: &mut usize) -> Option<Rat> {
     if term.variable_bits() != 0 {
         return None;
     }
@@ -21,10 +47,11 @@ pub(crate) fn value(term: &Term) -> Option<Rat> {
         return Some(value);
     }
     let (sort, op, operands) = operation(term).filter(|_| term.size() <= MAX_SIZE)?;
+    *operators = operators.checked_sub(1)?;
     // The right operand first, as it ends a long sum that nests to the left soonest.
-    let b = value(operands.last()?)?;
+    let b = value_within(operands.last()?, operators)?;
     match operands.as_slice() {
-        [a, _] => binary(sort, op, value(a)?, b),
+        [a, _] => binary(sort, op, value_within(a, operators)?, b),
         _ => unary(op, b),
     }
 }
@@ -47,7 +74,7 @@ fn binary(sort: Number, op: Op, a: Rat, b: Rat) -> Option<Rat> {
         Op::Add => &a + &b,
         Op::Sub if sort == Number::Nat => (&a - &b).max(Rat::ZERO),
         Op::Sub => &a - &b,
-        Op::Mul => &a * &b,
+        Op::Mul => may_multiply_fractions(&a, &b).then(|| &a * &b)?,
         Op::Div if b.is_zero() => b,
         Op::Div if sort == Number::Real => &a / &b,
         Op::Div => whole(Int::quotient),
@@ -55,11 +82,17 @@ fn binary(sort: Number, op: Op, a: Rat, b: Rat) -> Option<Rat> {
         Op::Mod => whole(Int::remainder),
         Op::Min => a.min(b),
         Op::Max => a.max(b),
-        Op::Pow => {
-            let exponent = b.numerator().to_usize()?;
-            let bits = exponent.checked_mul(a.bits().max(2) - 1)?;
-            (bits <= MAX_POWER_BITS).then(|| a.pow(exponent))?
-        }
+        Op::Pow => power(&a, b.numerator())?,
         _ => return None,
+    })
+}
+
+/// By squaring, as the proof goes. So a base of 0, 1 or -1 takes an exponent of any size.
+fn power(base: &Rat, exponent: &Int) -> Option<Rat> {
+    let times = |a: &Rat, b: &Rat| may_multiply_fractions(a, b).then(|| a * b);
+    let exponent = exponent.to_big();
+    (0..exponent.bit_len()).rev().try_fold(Rat::ONE, |power, place| {
+        let square = times(&power, &power)?;
+        if exponent.bit(place) { times(base, &square) } else { Some(square) }
     })
 }

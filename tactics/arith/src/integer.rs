@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 use std::rc::Rc;
 
-use dashu_int::IBig;
-use dashu_int::ops::{BitTest, DivEuclid, DivRem, Gcd, UnsignedAbs};
+use dashu_int::ops::{DivEuclid, DivRem, Gcd};
+use dashu_int::{IBig, Word};
 
 /// An integer. `Big` never holds a value that `Small` can, so equality is structural.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,8 +51,17 @@ impl Int {
     pub fn bits(&self) -> usize {
         match self {
             Small(n) => (64 - n.unsigned_abs().leading_zeros()) as usize,
-            Big(n) => (&**n).unsigned_abs().bit_len(),
+            Big(n) => {
+                let (_, words) = n.as_sign_words();
+                let unused = words.last().map_or(0, |word| word.leading_zeros());
+                words.len() * Word::BITS as usize - unused as usize
+            }
         }
+    }
+
+    /// The number of binary digits from the highest one to the lowest.
+    pub fn significant_bits(&self) -> usize {
+        self.bits() - self.with_big(IBig::trailing_zeros).unwrap_or(0)
     }
 
     pub fn to_big(&self) -> IBig {
@@ -120,10 +129,6 @@ impl Int {
     /// The least common multiple of two positive integers.
     pub fn lcm(&self, other: &Int) -> Int {
         self * &other.quotient(&self.gcd(other))
-    }
-
-    pub fn pow(&self, exponent: usize) -> Int {
-        self.with_big(|base| base.pow(exponent)).into()
     }
 
     fn with_big<T>(&self, apply: impl FnOnce(&IBig) -> T) -> T {

@@ -76,10 +76,6 @@ impl Rat {
         self.numerator.bits().max(self.denominator.bits())
     }
 
-    pub fn pow(&self, exponent: usize) -> Rat {
-        Rat { numerator: self.numerator.pow(exponent), denominator: self.denominator.pow(exponent) }
-    }
-
     /// The positive number that divides all of `values` into coprime integers; 1 if all are zero.
     pub fn content<'a>(values: impl IntoIterator<Item = &'a Rat>) -> Rat {
         let mut content = Rat::ZERO;

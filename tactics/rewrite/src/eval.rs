@@ -3,6 +3,7 @@
 //! A constant whose definition cannot be run, such as an operation of an abstract type, is left
 //! to the facts marked `@[compute]` and then to the simplifier.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use holm_basic::edit;
@@ -12,8 +13,8 @@ use holm_logic::Origin;
 use holm_logic::conv::Change;
 use holm_logic::prelude::*;
 
-use crate::simp::{choose_branch, compute, is_value, reduce_match};
-use crate::{Options, Rule, Simplifier};
+use crate::simp::{choose_branch, compute, is_numeral, is_value, reduce_match};
+use crate::{Options, Rule, Simplifier, blame};
 
 pub(crate) const TACTICS: &[Tactic] = &[
     Tactic {
@@ -48,6 +49,8 @@ lemmas! {
 const DEEPEST: usize = 150_000;
 /// The number of remembered results at which they are forgotten.
 const MOST_REMEMBERED: usize = 1 << 20;
+/// A term of this size that takes this many steps is quicker to redo than to remember.
+const CHEAP: (u32, u64) = (300, 3);
 
 /// What a constant does.
 enum Meaning {
@@ -62,18 +65,29 @@ enum Meaning {
 }
 
 /// Computes the values of terms, and remembers them.
-pub struct Evaluator<'a> {
+struct Evaluator<'a> {
     env: &'a Env,
     /// By the constant at one type.
     meanings: Map<Term, Rc<Meaning>>,
     values: Map<Term, Change>,
     simplifier: Simplifier<'a>,
     depth: usize,
+    steps: u64,
+    /// The names of the last rules that fired.
+    recent: VecDeque<Name>,
 }
 
-/// `⊢ term = its value`. What cannot be computed stays in the value as it is.
+/// `⊢ term = its value`. What cannot be computed stays in the value as it is, unless it is a number
+/// that is too large.
 pub fn evaluate(env: &Env, term: &Term) -> Result<Thm> {
-    conv::equation(term, Evaluator::new(env).evaluate(term)?)
+    let equation = conv::equation(term, Evaluator::new(env).evaluate(term)?)?;
+    refuse_large_numbers(equation.rhs()?).map(|()| equation)
+}
+
+/// Fails with the reason, if `value` holds an operator on numerals that has been left for its size.
+fn refuse_large_numbers(value: &Term) -> Result<()> {
+    let mut operations = value.subterms().filter(|part| number::as_operation::<2>(part).is_some());
+    operations.try_for_each(|operation| holm_arith::evaluate(operation).map(drop))
 }
 
 /// Whether a value of `datatype` can hold another, in which case the type has a size.
@@ -91,53 +105,72 @@ fn is_abstract(body: &Term) -> bool {
 
 impl<'a> Evaluator<'a> {
     /// An evaluator for the definitions of `env`.
-    pub fn new(env: &'a Env) -> Self {
+    fn new(env: &'a Env) -> Self {
         let simplifier = Simplifier::new(env, Options { steps: u64::MAX, ..Options::default() });
-        Self { env, meanings: Map::default(), values: Map::default(), simplifier, depth: 0 }
+        let (meanings, values, recent) = Default::default();
+        Self { env, meanings, values, simplifier, depth: 0, steps: 0, recent }
     }
 
     /// The change from `term` to its value.
-    pub fn evaluate(&mut self, term: &Term) -> Result<Change> {
-        if let Some(known) = self.values.get(term) {
+    fn evaluate(&mut self, term: &Term) -> Result<Change> {
+        if is_numeral(term) {
+            return Ok(None);
+        } else if let Some(known) = self.values.get(term) {
             return Ok(known.clone());
         } else if self.depth >= DEEPEST {
-            fail!("this computation nests more than {DEEPEST} calls");
+            return Err(self.endless(error!("this computation nests more than {DEEPEST} calls")));
         }
+        let before = self.steps;
         self.depth += 1;
         let outcome = self.run(term);
         self.depth -= 1;
-        let change = outcome?;
-        if self.values.len() >= MOST_REMEMBERED {
-            self.values.clear();
+        let change = outcome.map_err(|error| match error.stop() {
+            Some(_) if error.notes().is_empty() => self.endless(error),
+            _ => error,
+        })?;
+        if term.size() > CHEAP.0 || self.steps - before > CHEAP.1 {
+            if self.values.len() >= MOST_REMEMBERED {
+                self.values.clear();
+            }
+            self.values.insert(conv::result(term, &change).clone(), None);
+            self.values.insert(term.clone(), change.clone());
         }
-        self.values.insert(conv::result(term, &change).clone(), None);
-        self.values.insert(term.clone(), change.clone());
         Ok(change)
     }
 
     fn run(&mut self, term: &Term) -> Result<Change> {
-        let mut whole = None;
-        loop {
+        let (mut whole, mut current, mut landmark) = (None, term.clone(), None);
+        for round in 1usize.. {
             interrupt::check()?;
-            let current = conv::result(term, &whole).clone();
-            if let Some(known) = self.values.get(&current) {
-                return conv::then(whole, known.clone());
-            }
+            self.steps += 1;
             let (inside, step) = self.step(&current)?;
             let is_value = step.is_none();
             whole = conv::then(whole, conv::then(inside, step)?)?;
-            if is_value {
-                return Ok(whole);
+            current = conv::result(term, &whole).clone();
+            if is_value || is_numeral(&current) {
+                break;
+            } else if let Some(known) = self.values.get(&current) {
+                return conv::then(whole, known.clone());
+            } else if landmark.as_ref() == Some(&current) {
+                return Err(self.endless(error!("computing {} leads back to it", current)));
+            } else if round > blame::RECENT && round.is_power_of_two() {
+                landmark = Some(current.clone());
             }
+        }
+        Ok(whole)
+    }
+
+    /// Adds to `error` the rules that the computation is busy with.
+    fn endless(&self, error: Error) -> Error {
+        match blame::list(self.recent.iter().rev()) {
+            Some(names) => error.note(error!("its last steps were by {names}")),
+            None => error,
         }
     }
 
     /// Evaluates the parts that `term` needs, and then takes one step at its top.
     fn step(&mut self, term: &Term) -> Result<(Change, Change)> {
         let (head, arguments) = term.spine();
-        if number::as_numeral(term).is_some_and(|_| number::Number::of(term.ty()).is_some()) {
-            return Ok((None, None));
-        }
         let meaning = head.as_const().map(|constant| self.meaning(head, constant)).transpose()?;
         if let Some(Meaning::Branching(kind, count)) =
             meaning.as_deref().filter(|_| !arguments.is_empty())
@@ -203,8 +236,12 @@ impl<'a> Evaluator<'a> {
             return Ok(Some(equation));
         }
         let count = term.spine().1.len();
-        for rule in rules.iter().filter(|rule| rule.left.spine().1.len() <= count) {
-            if let Some(equation) = rewrite_head(rule, term, count - rule.left.spine().1.len())? {
+        for rule in rules {
+            if let Some(extra) = count.checked_sub(rule.left.spine().1.len())
+                && let Some(equation) = rewrite_head(rule, term, extra)?
+            {
+                self.recent.truncate(blame::RECENT - 1);
+                self.recent.push_front(rule.name.clone());
                 return Ok(Some(equation));
             }
         }
@@ -321,6 +358,7 @@ fn decide(context: &Context, goal: &Goal, _: &Call) -> Result<Progress> {
         }
         _ => {}
     }
+    refuse_large_numbers(value.rhs()?)?;
     // The goal's variables may range over finite types.
     match evaluator
         .evaluate(&bound)?

@@ -1,5 +1,6 @@
 //! Rewriting for holm: `rw`, `simp`, evaluation and equality saturation.
 
+mod blame;
 pub mod egg;
 mod eval;
 mod rule;
@@ -8,7 +9,7 @@ mod simp;
 
 use holm_goal::Tactic;
 
-pub use eval::{Evaluator, evaluate, is_recursive_type};
+pub use eval::{evaluate, is_recursive_type};
 pub use rule::Rule;
 pub use simp::{
     Options, Prover, Simplifier, is_recursive, is_value, simplify_all, simplify_at, unfolding_rules,

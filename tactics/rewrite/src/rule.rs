@@ -8,7 +8,26 @@ use holm_logic::Entry;
 use holm_logic::matching::Match;
 use holm_logic::prelude::*;
 
-type Proof = Rc<dyn Fn() -> Result<Thm>>;
+/// A theorem that is made when first needed. The rules of one conjunction share their first steps.
+#[derive(Clone)]
+struct Proof(Rc<(OnceCell<Thm>, Derivation)>);
+
+type Derivation = Box<dyn Fn() -> Result<Thm>>;
+
+impl Proof {
+    fn new(prove: impl Fn() -> Result<Thm> + 'static) -> Self {
+        Self(Rc::new((OnceCell::new(), Box::new(prove))))
+    }
+
+    fn theorem(&self) -> Result<Thm> {
+        let (made, prove) = &*self.0;
+        if let Some(known) = made.get() {
+            return Ok(known.clone());
+        }
+        let theorem = prove()?;
+        Ok(made.get_or_init(|| theorem).clone())
+    }
+}
 
 /// `conditions -> left = right`, for all values of `variables`.
 #[derive(Clone)]
@@ -28,8 +47,7 @@ pub struct Parts {
     pub left: Term,
     /// What it puts there.
     pub right: Term,
-    prove: Proof,
-    theorem: OnceCell<Thm>,
+    proof: Proof,
 }
 
 impl std::ops::Deref for Rule {
@@ -40,7 +58,7 @@ impl std::ops::Deref for Rule {
     }
 }
 
-/// A fact, part of the way to its equations. `prove` gives `conditions ⊢ claim`.
+/// A fact, part of the way to its equations. `proof` gives `conditions ⊢ claim`.
 #[derive(Clone)]
 struct Reading {
     name: Name,
@@ -49,22 +67,29 @@ struct Reading {
     conditions: Vec<Term>,
     avoid: Vec<Term>,
     claim: Term,
-    prove: Proof,
+    proof: Proof,
 }
 
 impl Reading {
     fn then(&self, claim: &Term, step: impl Fn(Thm) -> Result<Thm> + 'static) -> Self {
-        let before = self.prove.clone();
-        Self { claim: claim.clone(), prove: Rc::new(move || step(before()?)), ..self.clone() }
+        let before = self.proof.clone();
+        let proof = Proof::new(move || step(before.theorem()?));
+        Self { claim: claim.clone(), proof, ..self.clone() }
     }
 
     fn equation(self, left: &Term, right: &Term) -> Rule {
-        let Self { name, variables, rigid, conditions, prove, .. } = self;
-        let (left, right, theorem) = (left.clone(), right.clone(), OnceCell::new());
-        Rule(Rc::new(Parts { name, variables, rigid, conditions, left, right, prove, theorem }))
+        let Self { name, variables, rigid, conditions, proof, .. } = self;
+        let (left, right) = (left.clone(), right.clone());
+        Rule(Rc::new(Parts { name, variables, rigid, conditions, left, right, proof }))
     }
 
-    fn read(self, rules: &mut Vec<Rule>) -> Result<()> {
+    fn rules(self) -> Result<Vec<Rule>> {
+        let mut rules = Vec::new();
+        self.read(&mut rules, &mut Set::default()).map(|()| rules)
+    }
+
+    /// `seen` holds the conjunctions that have been read, each with its variables and conditions.
+    fn read(self, rules: &mut Vec<Rule>, seen: &mut Set<[Vec<Term>; 3]>) -> Result<()> {
         let claim = self.claim.clone();
         match claim.formula() {
             Formula::Forall(predicate) if predicate.as_abs().is_some() => {
@@ -73,21 +98,28 @@ impl Reading {
                 let values = new.clone();
                 let mut next = self.then(&body, move |theorem| theorem.spec_all(&values));
                 next.variables.extend(new);
-                next.read(rules)?;
+                next.read(rules, seen)?;
             }
             Formula::Imp(condition, rest) if !rest.is_false() => {
                 let mut next = self.then(rest, |theorem| theorem.undischarge());
                 next.conditions.push(condition.clone());
-                next.read(rules)?;
+                next.read(rules, seen)?;
             }
             Formula::Imp(denied, _) => {
                 let own = denied.clone();
                 self.then(&denied.not()?, move |theorem| theorem.undischarge()?.not_intro(&own))
-                    .read(rules)?;
+                    .read(rules, seen)?;
             }
             Formula::And(left, right) => {
-                self.then(left, |theorem| theorem.left()).read(rules)?;
-                self.then(right, |theorem| theorem.right()).read(rules)?;
+                interrupt::check()?;
+                if seen.insert([
+                    vec![claim.clone()],
+                    self.variables.clone(),
+                    self.conditions.clone(),
+                ]) {
+                    self.then(left, |theorem| theorem.left()).read(rules, seen)?;
+                    self.then(right, |theorem| theorem.right()).read(rules, seen)?;
+                }
             }
             Formula::Eq(left, right) => rules.push(self.equation(left, right)),
             Formula::Not(denied) => rules.push(
@@ -118,10 +150,9 @@ impl Rule {
             conditions: premises.into_iter().cloned().collect(),
             avoid: Vec::new(),
             claim: conclusion.clone(),
-            prove: Rc::new(move || own.rule(count)),
+            proof: Proof::new(move || own.rule(count)),
         };
-        let mut rules = Vec::new();
-        reading.read(&mut rules).map(|()| rules)
+        reading.rules()
     }
 
     /// [`Rule::of_fact`] for an entry of the environment.
@@ -132,17 +163,16 @@ impl Rule {
     /// The rules in a fact that the user gave: one for each conjunct. `p` is read as `p = true`,
     /// and `~p` as `p = false`.
     pub fn of(given: &Given) -> Result<Vec<Self>> {
-        let mut rules = Vec::new();
-        match &given.entry {
-            Some(entry) => rules = Self::of_entry(entry)?,
+        let rules = match &given.entry {
+            Some(entry) => Self::of_entry(entry)?,
             None => {
                 let Given { name, theorem, variables, rigid, .. } = given.clone();
                 let (avoid, claim) = (theorem.hyps().to_vec(), theorem.concl().clone());
-                let prove = Rc::new(move || Ok(theorem.clone()));
-                Reading { name, variables, rigid, conditions: Vec::new(), avoid, claim, prove }
-                    .read(&mut rules)?;
+                let proof = Proof::new(move || Ok(theorem.clone()));
+                Reading { name, variables, rigid, conditions: Vec::new(), avoid, claim, proof }
+                    .rules()?
             }
-        }
+        };
         Ok(if given.reversed { rules.iter().map(Self::reversed).collect() } else { rules })
     }
 
@@ -166,8 +196,7 @@ impl Rule {
             conditions: self.conditions.clone(),
             left,
             right,
-            prove: Rc::new(move || step(&old.theorem()?)),
-            theorem: OnceCell::new(),
+            proof: Proof::new(move || step(&old.theorem()?)),
         }))
     }
 
@@ -193,11 +222,7 @@ impl Rule {
 
     /// `conditions ⊢ left = right`.
     pub fn theorem(&self) -> Result<Thm> {
-        if let Some(known) = self.theorem.get() {
-            return Ok(known.clone());
-        }
-        let theorem = (self.prove)()?;
-        Ok(self.theorem.get_or_init(|| theorem).clone())
+        self.proof.theorem()
     }
 
     /// The values that make the left side `term`, if there are any.

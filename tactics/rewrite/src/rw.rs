@@ -104,6 +104,17 @@ struct Rewriter<'a> {
     rules: &'a [Rule],
 }
 
+/// The search for one occurrence.
+#[derive(Default)]
+struct Countdown {
+    /// The matches up to the one that is wanted, that one included.
+    left: u64,
+    /// How many matches there are in each term that the search has passed.
+    passed: Map<Term, u64>,
+    /// What the rewrite assumes.
+    conditions: Vec<Term>,
+}
+
 fn is_numeral(term: &Term) -> bool {
     number::as_numeral(term).is_some()
 }
@@ -117,6 +128,7 @@ impl Rewriter<'_> {
             if !seen.insert(part) {
                 continue;
             }
+            interrupt::check()?;
             if let Some((equation, conditions)) = self.attempt(part, false, &mut failure)? {
                 let avoid = [equation.hyps(), std::slice::from_ref(part)].concat();
                 let convert = &mut |other: &Term| Ok((other == part).then(|| equation.clone()));
@@ -175,35 +187,35 @@ impl Rewriter<'_> {
 
     /// Rewrites only the match of this number, counting from 1, from the left and from outside in.
     fn nth(&self, claim: &Term, number: u64) -> Result<Option<Rewrite>> {
-        let (mut left, mut conditions, mut failure) = (number, Vec::new(), None);
-        let change = self.count_down(claim, &mut left, &mut conditions, &mut failure)?;
-        Ok(edit::reduced(change)?.map(|equation| (equation, conditions)))
+        let mut count = Countdown { left: number, ..Countdown::default() };
+        let change = self.count_down(claim, &mut count)?;
+        Ok(edit::reduced(change)?.map(|equation| (equation, count.conditions)))
     }
 
-    fn count_down(
-        &self,
-        term: &Term,
-        left: &mut u64,
-        conditions: &mut Vec<Term>,
-        failure: &mut Option<Error>,
-    ) -> Result<Change> {
+    fn count_down(&self, term: &Term, count: &mut Countdown) -> Result<Change> {
         interrupt::check()?;
-        if *left == 0 {
+        let before = count.left;
+        if before == 0 {
+            return Ok(None);
+        } else if let Some(inside) = count.passed.get(term).filter(|&&inside| inside < before) {
+            count.left -= inside;
             return Ok(None);
         }
-        if let Some((equation, assumed)) = self.attempt(term, false, failure)? {
-            *left -= 1;
-            if *left == 0 {
-                *conditions = assumed;
+        if let Some((equation, assumed)) = self.attempt(term, false, &mut None)? {
+            count.left -= 1;
+            if count.left == 0 {
+                count.conditions = assumed;
                 return Ok(Some(equation));
             }
         }
-        let mut visit = |part: &Term| self.count_down(part, left, conditions, failure);
-        match term.kind() {
-            Kind::App(f, x) if !is_numeral(term) => conv::app(term, visit(f)?, visit(x)?),
-            Kind::Abs(..) => conv::under_binder(term, &self.goal.terms(), |_, body| visit(body)),
-            _ => Ok(None),
-        }
+        let mut visit = |part: &Term| self.count_down(part, count);
+        let change = match term.kind() {
+            Kind::App(f, x) if !is_numeral(term) => conv::app(term, visit(f)?, visit(x)?)?,
+            Kind::Abs(..) => conv::under_binder(term, &self.goal.terms(), |_, body| visit(body))?,
+            _ => None,
+        };
+        count.passed.insert(term.clone(), before - count.left);
+        Ok(change)
     }
 
     /// Rewrites `term` at its top. `failure` learns why a match could not be used.
@@ -320,19 +332,30 @@ fn unfold_at(goal: &Goal, place: &Place, facts: &[Given]) -> Result<Change> {
         index += 1;
     }
     let avoid = goal.terms();
-    edit::reduced(unfold_once(edit::claim_at(goal, place)?, &rules, &avoid)?)
+    edit::reduced(unfold_once(edit::claim_at(goal, place)?, &rules, &avoid, &mut Map::default())?)
 }
 
 /// Unfolds the outermost uses, after the uses in their arguments.
-fn unfold_once(term: &Term, rules: &[Rule], avoid: &[Term]) -> Result<Change> {
-    edit::top_down(term, avoid, &|part| !is_numeral(part), &mut |part| {
+fn unfold_once(
+    term: &Term,
+    rules: &[Rule],
+    avoid: &[Term],
+    known: &mut Map<Term, Change>,
+) -> Result<Change> {
+    if let Some(change) = known.get(term) {
+        return Ok(change.clone());
+    }
+    let change = edit::top_down(term, avoid, &|part| !is_numeral(part), &mut |part| {
         let Some(rule) = rules.iter().find(|rule| rule.matches(part).is_some()) else {
             return Ok(None);
         };
-        let inside = conv::arguments(part, &mut |argument| unfold_once(argument, rules, avoid))?;
+        let inside =
+            conv::arguments(part, &mut |argument| unfold_once(argument, rules, avoid, known))?;
         let inner = conv::result(part, &inside).clone();
         let top =
             rule.matches(&inner).map(|found| rule.instance(&found, &inner, &[])).transpose()?;
         conv::then(inside, top)
-    })
+    })?;
+    known.insert(term.clone(), change.clone());
+    Ok(change)
 }

@@ -5,6 +5,7 @@ mod context;
 mod defaults;
 mod directed;
 mod index;
+mod scopes;
 mod special;
 mod tactic;
 mod unfolding;
@@ -15,10 +16,10 @@ use holm_logic::conv::Change;
 use holm_logic::matching::Match;
 use holm_logic::prelude::*;
 
-use self::context::Scope;
 use self::defaults::Defaults;
 use self::directed::{Directed, Use};
-use crate::Rule;
+use self::scopes::{Memory, Scopes};
+use crate::{Rule, blame};
 
 pub(crate) use self::arithmetic::{expose_offsets, is_numeral};
 pub use self::directed::{is_recursive, is_value, unfolding_rules};
@@ -29,7 +30,11 @@ pub use self::tactic::{simplify_all, simplify_at};
 /// How deeply rewrites may nest, each inside the result of the one before.
 const MOST_NESTED: usize = 20_000;
 /// A time limit that passes under this many nested rewrites is blamed on their rules.
-const SUSPICIOUSLY_NESTED: usize = 50;
+const SUSPICIOUSLY_NESTED: usize = 10;
+/// A long numeral that rewriting makes counts as one rewrite for this many of its nodes.
+const NODES_A_STEP: u32 = 16;
+/// The nodes of a numeral with 64 binary digits, which count for nothing.
+const SHORT_NUMERAL: u32 = 128;
 /// How deeply the proof of a condition may use rules with conditions.
 const MOST_CONDITIONS: usize = 3;
 
@@ -74,8 +79,9 @@ pub struct Simplifier<'a> {
     env: &'a Env,
     options: Options<'a>,
     defaults: Defaults,
-    /// The given rules, and then one scope for each premise or guard that the term stands under.
-    scopes: Vec<Scope>,
+    scopes: Scopes,
+    /// The largest branch or conclusion, as a tree, that gets a scope of its own.
+    largest_in_context: u32,
     /// What the rules assume. A bound variable must be opened apart from these.
     avoid: Vec<Term>,
     /// Default rules that the user has turned round.
@@ -87,8 +93,8 @@ pub struct Simplifier<'a> {
     /// The rules whose results are being simplified, outermost first.
     nested: Vec<Name>,
     steps: u64,
-    /// Each rule that fired, with how often, in the order of first use.
-    fired: Vec<(Name, u64)>,
+    /// Each rule that fired, with its place in the order of first use.
+    fired: Map<Name, usize>,
 }
 
 impl<'a> Simplifier<'a> {
@@ -98,7 +104,8 @@ impl<'a> Simplifier<'a> {
             env,
             options,
             defaults: Defaults::of(env, options.defaults),
-            scopes: vec![Scope::default()],
+            scopes: Scopes::default(),
+            largest_in_context: 0,
             avoid: Vec::new(),
             disabled: Set::default(),
             unfolding: Vec::new(),
@@ -106,48 +113,42 @@ impl<'a> Simplifier<'a> {
             open_conditions: 0,
             nested: Vec::new(),
             steps: 0,
-            fired: Vec::new(),
+            fired: Map::default(),
         }
     }
 
     /// `⊢ term = its simplest form`.
     pub fn simplify(&mut self, term: &Term) -> Result<Change> {
-        let outcome = self.visit(term);
-        if outcome.is_err() {
-            self.scopes.truncate(1);
-            self.scopes[0].forget();
+        self.largest_in_context = special::largest_in_context(term);
+        self.visit(term).map_err(|error| {
+            let is_looping = error.stop().is_some() && self.nested.len() >= SUSPICIOUSLY_NESTED;
+            let error = if is_looping { self.endless(error) } else { error };
+            while self.scopes.leave() {}
+            self.scopes.memory = Memory::default();
             self.nested.clear();
             self.unfolding.clear();
             (self.open_guards, self.open_conditions) = (0, 0);
-        }
-        outcome
+            error
+        })
     }
 
-    /// The rules that have fired, with how often, in the order of first use.
-    pub fn fired(&self) -> &[(Name, u64)] {
-        &self.fired
-    }
-
-    /// The number of rewrites so far.
-    pub fn steps(&self) -> u64 {
-        self.steps
-    }
-
-    fn scope(&mut self) -> &mut Scope {
-        let last = self.scopes.len() - 1;
-        &mut self.scopes[last]
+    /// The rules that have fired, in the order of first use.
+    pub fn fired(&self) -> Vec<&Name> {
+        let mut names = Vec::from_iter(self.fired.keys());
+        names.sort_unstable_by_key(|&name| self.fired[name]);
+        names
     }
 
     fn visit(&mut self, term: &Term) -> Result<Change> {
-        if let Some(known) = self.scope().results.get(term) {
+        if let Some(known) = self.scopes.memory.results.get(term) {
             return Ok(known.clone());
         }
         interrupt::check()?;
         let depth = self.open_conditions;
-        match self.scope().pending.insert(term.clone(), depth) {
+        match self.scopes.memory.pending.insert(term.clone(), depth) {
             // A rule's condition may speak of the very term that the rule is to rewrite.
             Some(outer) if outer < depth => {
-                self.scope().pending.insert(term.clone(), outer);
+                self.scopes.memory.pending.insert(term.clone(), outer);
                 return Ok(None);
             }
             Some(_) => return Err(self.endless(error!("simplifying {} leads back to it", term))),
@@ -155,30 +156,31 @@ impl<'a> Simplifier<'a> {
         }
         let change = self.normalize(term)?;
         let is_final = self.open_conditions == 0;
-        let scope = self.scope();
-        scope.pending.remove(term);
+        let memory = &mut self.scopes.memory;
+        memory.pending.remove(term);
         // Inside a condition fewer rules apply, so what is found there may not be the simplest.
         if is_final
             || change.as_ref().is_some_and(|c| c.rhs().is_ok_and(Term::is_true))
             || term.size() > 200
         {
             if let Some(equation) = &change {
-                scope.results.insert(equation.rhs()?.clone(), None);
+                memory.results.insert(equation.rhs()?.clone(), None);
             }
-            scope.results.insert(term.clone(), change.clone());
+            memory.results.insert(term.clone(), change.clone());
         }
         Ok(change)
     }
 
     fn normalize(&mut self, term: &Term) -> Result<Change> {
         // A fact about this very term may not recognise it once its parts have changed.
-        if let Some(rule) =
-            self.scopes.iter().rev().find_map(|scope| scope.ground.get(term)).cloned()
-        {
+        if let Some(rule) = self.scopes.ground_rule(term) {
             return self.go_on(&rule.name, rule.theorem()?);
         }
         if is_numeral(term) {
             self.defaults.meet_numeral(self.env, term)?;
+            if !self.nested.is_empty() {
+                self.steps += u64::from(term.size().saturating_sub(SHORT_NUMERAL) / NODES_A_STEP);
+            }
             return Ok(None);
         }
         let inside = match self.special_form(term)? {
@@ -188,7 +190,7 @@ impl<'a> Simplifier<'a> {
         };
         let inner = conv::result(term, &inside).clone();
         if inside.is_some()
-            && let Some(known) = self.scope().results.get(&inner).cloned()
+            && let Some(known) = self.scopes.memory.results.get(&inner).cloned()
         {
             return conv::then(inside, known);
         }
@@ -216,13 +218,11 @@ impl<'a> Simplifier<'a> {
         if let Some(equation) = compute(self.env, term)? {
             return self.go_on(&"".into(), equation);
         }
-        if let Some(rule) =
-            self.scopes.iter().rev().find_map(|scope| scope.ground.get(term)).cloned()
-        {
+        if let Some(rule) = self.scopes.ground_rule(term) {
             return self.go_on(&rule.name, rule.theorem()?);
         }
         let mut candidates: Vec<Rc<Directed>> = Vec::new();
-        self.scopes.iter().rev().for_each(|scope| scope.index.candidates(term, &mut candidates));
+        self.scopes.candidates(term, &mut candidates);
         let given = candidates.len();
         self.defaults.candidates(term, &mut candidates);
         for (place, directed) in candidates.iter().enumerate() {
@@ -278,10 +278,8 @@ impl<'a> Simplifier<'a> {
     /// Counts a rewrite by the rule `name`, which is empty for a built-in one, and simplifies its result.
     fn go_on(&mut self, name: &Name, equation: Thm) -> Result<Change> {
         self.steps += 1;
-        match self.fired.iter_mut().find(|(known, _)| known == name) {
-            Some((_, count)) => *count += 1,
-            None if name.is_empty() => {}
-            None => self.fired.push((name.clone(), 1)),
+        if !name.is_empty() && !self.fired.contains_key(name) {
+            self.fired.insert(name.clone(), self.fired.len());
         }
         self.nested.push(name.clone());
         if self.steps > self.options.steps {
@@ -298,29 +296,20 @@ impl<'a> Simplifier<'a> {
         } else if self.nested.len() > MOST_NESTED {
             return Err(self.endless(error!("simplification has nested {MOST_NESTED} rewrites")));
         }
-        let is_deep = self.nested.len() == SUSPICIOUSLY_NESTED;
-        let rest = self.visit(equation.rhs()?).map_err(|error| {
-            if is_deep && error.stop().is_some() { self.endless(error) } else { error }
-        })?;
+        let rest = self.visit(equation.rhs()?)?;
         self.nested.pop();
         conv::then(Some(equation), rest)
     }
 
     /// Adds to `error` the rules that seem to loop.
     fn endless(&self, error: Error) -> Error {
-        let mut names: Vec<String> = Vec::new();
-        for name in self.nested.iter().rev().filter(|name| !name.is_empty()).take(12) {
-            let name = format!("`{name}`");
-            if !names.contains(&name) {
-                names.insert(0, name);
-            }
+        let named = Vec::from_iter(self.nested.iter().filter(|name| !name.is_empty()));
+        match blame::list(named[named.len().saturating_sub(blame::RECENT)..].iter().copied()) {
+            Some(names) => error
+                .note(error!("it keeps rewriting with {names}"))
+                .note(error!("`rw` applies a rule once")),
+            None => error,
         }
-        if names.is_empty() {
-            return error;
-        }
-        error
-            .note(error!("it keeps rewriting with {}", names.join(", ")))
-            .note(error!("`rw` applies a rule once"))
     }
 
     fn prove_conditions<'r>(
@@ -331,7 +320,7 @@ impl<'a> Simplifier<'a> {
         let mut proofs = Vec::new();
         for condition in &rule.conditions {
             let proof = if Rule::open_variable(found, condition).is_some() {
-                self.facts().find_map(|fact| {
+                self.scopes.facts().find_map(|fact| {
                     let mut trial = found.clone();
                     trial.extend(condition, fact.concl()).then(|| {
                         *found = trial;
@@ -349,9 +338,7 @@ impl<'a> Simplifier<'a> {
 
     /// The theorem of `claim`, if it is known or simplifies to something known.
     fn prove(&mut self, claim: &Term) -> Result<Option<Thm>> {
-        let known =
-            |this: &Self, claim: &Term| this.facts().find(|fact| fact.concludes(claim)).cloned();
-        if let Some(fact) = known(self, claim) {
+        if let Some(fact) = self.scopes.fact(claim) {
             return Ok(Some(fact));
         } else if self.open_conditions >= MOST_CONDITIONS {
             return Ok(None);
@@ -360,7 +347,7 @@ impl<'a> Simplifier<'a> {
         let change = self.visit(claim)?;
         self.open_conditions -= 1;
         let rest = conv::result(claim, &change);
-        let proof = match known(self, rest) {
+        let proof = match self.scopes.fact(rest) {
             _ if rest.is_true() => Some(Thm::truth()),
             None if self.open_conditions == 0 => self.ask_prover(rest)?,
             proof => proof,
@@ -375,9 +362,16 @@ impl<'a> Simplifier<'a> {
     fn ask_prover(&self, claim: &Term) -> Result<Option<Thm>> {
         let is_arithmetic = |part: &&Term| holm_arith::is_atom(part.as_not().unwrap_or(part));
         match self.options.prover {
-            Some(prover) if claim.conjuncts().iter().all(is_arithmetic) => {
-                let facts: Vec<Thm> =
-                    self.facts().filter(|fact| is_arithmetic(&fact.concl())).cloned().collect();
+            Some(prover)
+                if claim.size() <= self.largest_in_context
+                    && claim.conjuncts().iter().all(is_arithmetic) =>
+            {
+                let facts: Vec<Thm> = self
+                    .scopes
+                    .facts()
+                    .filter(|fact| is_arithmetic(&fact.concl()))
+                    .cloned()
+                    .collect();
                 prover(&facts, claim)
             }
             _ => Ok(None),

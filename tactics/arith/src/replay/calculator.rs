@@ -3,7 +3,7 @@
 use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
-use super::binary::Binary;
+use super::{binary, product};
 use crate::lemmas::{Common, Ring};
 use crate::operator::{Build, literal, operation, sort_of};
 use crate::rational::Rat;
@@ -15,10 +15,9 @@ lemmas! {
 /// Proves facts about numerals, and remembers them.
 #[derive(Default)]
 pub(crate) struct Calculator {
-    binary: Binary,
     values: Map<Term, Rat>,
     results: Map<(Op, Term, Term), Thm>,
-    /// For a term built from numerals, its equation with a numeral.
+    /// For an operator on terms built from numerals, its equation with a numeral.
     pub(super) evaluated: Map<Term, Thm>,
 }
 
@@ -61,9 +60,10 @@ impl Calculator {
         }
         let sort = sort_of(a)?;
         let is_fraction = |n| sort == Number::Real && operation(n).is_some_and(|o| o.1 == Op::Div);
+        interrupt::check()?;
         let theorem = match (op, sort) {
-            (Op::Add, Number::Nat) => self.binary.add(a, b),
-            (_, Number::Nat) => self.binary.mul(a, b),
+            (Op::Add, Number::Nat) => binary::add(a, b),
+            (_, Number::Nat) => product::mul(a, b),
             (Op::Add, _) if is_fraction(a) || is_fraction(b) => self.add_fractions(a, b),
             _ if is_fraction(a) || is_fraction(b) => self.mul_fractions(a, b),
             (Op::Add, _) => self.add_integers(sort, a, b),
@@ -78,7 +78,7 @@ impl Calculator {
         match (negated(a), negated(b)) {
             (None, None) => {
                 let (m, n) = (operand(a)?, operand(b)?);
-                let sum = self.binary.add(m, n)?;
+                let sum = binary::add(m, n)?;
                 ring.add_naturals.apply(&[m, n, sum.rhs()?], &[&sum])
             }
             (Some(a), Some(b)) => {
@@ -119,11 +119,11 @@ impl Calculator {
     /// `⊢ 0 ≤ n`, or if `strict` then `⊢ 0 < n`.
     pub fn above_zero(&mut self, n: &Term, strict: bool) -> Result<Thm> {
         match (sort_of(n)?, operation(n)) {
-            (Number::Nat, _) if strict => Binary::positive(n),
+            (Number::Nat, _) if strict => binary::positive(n),
             (Number::Nat, _) => NOT_NEGATIVE.apply(&[n], &[]),
             (_, Some((_, Op::Div, parts))) => self.fraction_above_zero(parts[0], parts[1], strict),
             (sort, _) if strict => {
-                Ring::of(sort).positive.apply(&[operand(n)?], &[&Binary::positive(operand(n)?)?])
+                Ring::of(sort).positive.apply(&[operand(n)?], &[&binary::positive(operand(n)?)?])
             }
             (sort, _) => Ring::of(sort).of_nat_nonneg.apply(&[operand(n)?], &[]),
         }
@@ -147,6 +147,6 @@ impl Calculator {
         let (low, high) = if swapped { (b, a) } else { (a, b) };
         let less = self.below(low, high, true)?;
         let both = Common::of(sort_of(a)?).apart.apply(&[low, high], &[&less])?;
-        Ok(both.conjuncts()?.swap_remove(usize::from(swapped)))
+        if swapped { both.right() } else { both.left() }
     }
 }

@@ -1,16 +1,16 @@
 //! Every operator on numerals, reduced to sums, products and comparisons.
 
+use holm_logic::conv::Change;
 use holm_logic::library::Lemma;
 use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
-use super::binary::Binary;
 use super::calculator::Calculator;
-use super::congruence;
+use super::{binary, congruence};
 use crate::certificate::Relation;
 use crate::ground;
 use crate::lemmas::{Common, Ring, clauses};
-use crate::operator::{Build, digit, literal, operation, sort_of};
+use crate::operator::{Apply, Build, digit, literal, operation, sort_of};
 use crate::rational::Rat;
 use crate::shape::Comparison;
 
@@ -31,7 +31,7 @@ lemmas! {
 /// Compute one operator, cast or comparison of `nat`, `int` or `real` whose operands are numerals.
 ///
 /// Gives `⊢ term = n` for a numeral `n`, or for a comparison `⊢ term = true` or `⊢ term = false`.
-/// Gives `None` for a numeral, for a term of any other shape, and for a power that is too large.
+/// Gives `None` for a numeral and for a term of any other shape. Fails if the result is too large.
 pub fn evaluate(term: &Term) -> Result<Option<Thm>> {
     if term.variable_bits() != 0 {
         return Ok(None);
@@ -44,42 +44,37 @@ pub fn evaluate(term: &Term) -> Result<Option<Thm>> {
         return if holds { theorem.eq_true() } else { theorem.eq_false() }.map(Some);
     }
     let is_ready = operation(term).is_some_and(|o| o.2.iter().all(|&n| literal(n).is_some()));
-    if !is_ready || literal(term).is_some() || ground::value(term).is_none() {
+    if !is_ready || literal(term).is_some() {
         return Ok(None);
     }
-    Calculator::default().evaluate(term).map(Some)
+    Calculator::default().step(term).map(Some)
 }
 
 impl Calculator {
     /// `⊢ term = n`, for a term that has a [`ground::value`].
     pub fn evaluate(&mut self, term: &Term) -> Result<Thm> {
-        if let Some(known) = self.evaluated.get(term) {
-            return Ok(known.clone());
-        }
-        let theorem = if literal(term).is_some() {
-            Thm::refl(term)?
-        } else {
-            let inner = self.evaluate_operands(term)?;
-            let ready = inner.rhs()?;
-            if literal(ready).is_some() { inner } else { inner.trans(&self.step(ready)?)? }
-        };
-        self.evaluated.insert(term.clone(), theorem.clone());
-        Ok(theorem)
+        conv::equation(term, self.change(term)?)
     }
 
-    fn evaluate_operands(&mut self, term: &Term) -> Result<Thm> {
-        match term.as_app() {
-            Some((function, operand)) => {
-                Ok(self.evaluate_operands(function)?.app(&self.evaluate(operand)?)?)
-            }
-            None => Ok(Thm::refl(term)?),
+    fn change(&mut self, term: &Term) -> Result<Change> {
+        if literal(term).is_some() {
+            return Ok(None);
+        } else if let Some(known) = self.evaluated.get(term) {
+            return Ok(Some(known.clone()));
         }
+        let inner = conv::arguments(term, &mut |operand| self.change(operand))?;
+        let ready = conv::result(term, &inner);
+        let top = literal(ready).is_none().then(|| self.step(ready)).transpose()?;
+        let change = conv::then(inner, top)?;
+        self.evaluated.extend(change.clone().map(|equation| (term.clone(), equation)));
+        Ok(change)
     }
 
     /// Whether a comparison of ground terms, or its negation, holds; and a proof of whichever does.
     pub fn decide(&mut self, atom: &Term) -> Result<(bool, Thm)> {
-        let numerals = self.evaluate_operands(atom)?;
-        let Some(Comparison { sort, relation, left, right }) = Comparison::of(numerals.rhs()?)
+        let numerals = conv::arguments(atom, &mut |side| self.change(side))?;
+        let Some(Comparison { sort, relation, left, right }) =
+            Comparison::of(conv::result(atom, &numerals))
         else {
             fail!("{} is not a comparison of numbers", atom)
         };
@@ -94,9 +89,7 @@ impl Calculator {
                 negation.sym()?.eq_mp(&self.below(right, left, !strict)?)?
             }
         };
-        if numerals.rhs()? == atom {
-            return Ok((holds, theorem));
-        }
+        let Some(numerals) = numerals else { return Ok((holds, theorem)) };
         let numerals = if holds { numerals } else { congruence(theorem.concl(), &[&numerals])? };
         Ok((holds, numerals.sym()?.eq_mp(&theorem)?))
     }
@@ -124,33 +117,40 @@ impl Calculator {
 
     /// `⊢ term = n`, for an operator on numerals.
     fn step(&mut self, term: &Term) -> Result<Thm> {
-        let (Some((sort, op, operands)), Some(value)) = (operation(term), ground::value(term))
-        else {
+        let Some((sort, op, operands)) = operation(term) else {
             fail!("{} is not built from numerals", term)
         };
         let (a, b) = (operands[0], operands[operands.len() - 1]);
-        let answer = sort_of(term)?.constant(&value)?;
+        match op {
+            Op::Add => return self.add(a, b),
+            Op::Succ => return binary::succ(a),
+            _ => {}
+        }
+        let Some(value) = ground::value(term) else { return Err(ground::too_large(term)) };
+        let answer = || sort_of(term)?.constant(&value);
         let (x, y) = (self.value(a)?, self.value(b)?);
         let inner = |numeral: &Term| numeral.as_app().map_or(numeral, |parts| parts.1).clone();
         let simpler = match (op, sort) {
-            (Op::Add, _) => return self.add(a, b),
             (Op::Mul, _) => return self.mul(a, b),
-            (Op::Succ, _) => return Binary::succ(a),
             (Op::Neg, _) => {
                 let product = self.mul(&sort.constant(&Rat::MINUS_ONE)?, a)?;
-                return Ring::of(sort).negate.apply(&[a, a, &answer], &[&Thm::refl(a)?, &product]);
+                let premises = [&Thm::refl(a)?, &product];
+                return Ring::of(sort).negate.apply(&[a, a, product.rhs()?], &premises);
             }
-            (Op::Sub, Number::Nat) if y <= x => self.discharge(&NAT_SUB, &[a, b, &answer])?,
+            (Op::Sub, Number::Nat) if y <= x => {
+                let difference = answer()?;
+                return NAT_SUB.apply(&[a, b, &difference], &[&self.add(&difference, b)?]);
+            }
             (Op::Sub, Number::Int | Number::Real) => {
                 Ring::of(sort).sub_eq_add_neg.apply(&[a, b], &[])?
             }
             (Op::Div, _) if y.is_zero() => Common::of(sort).div_zero.apply(&[a], &[])?,
             (Op::Mod, Number::Nat) if y.is_zero() => NAT_MOD_ZERO.apply(&[a], &[])?,
             (Op::Mod, _) if y.is_zero() => INT_MOD_ZERO.apply(&[a], &[])?,
-            (Op::Div, Number::Real) => self.discharge(&REAL_DIVIDE, &[a, b, &answer])?,
+            (Op::Div, Number::Real) => self.discharge(&REAL_DIVIDE, &[a, b, &answer()?])?,
             (Op::Div | Op::Mod, _) => {
                 let both = self.divide(sort, [a, b], [&x, &y])?;
-                both.conjuncts()?.swap_remove(usize::from(op == Op::Mod))
+                if op == Op::Mod { both.right()? } else { both.left()? }
             }
             (Op::Pow, _) => match digit(b) {
                 None => Common::of(sort).pow_zero.apply(&[a], &[])?,
@@ -158,13 +158,14 @@ impl Calculator {
                 Some((true, _)) if y.is_one() => Common::of(sort).pow_one.apply(&[a], &[])?,
                 Some((true, half)) => Common::of(sort).pow_odd.apply(&[a, half], &[])?,
             },
-            (Op::ToNat, _) if !x.is_negative() => TO_NAT.apply(&[&answer], &[])?,
+            (Op::ToNat, _) if !x.is_negative() => TO_NAT.apply(&[&answer()?], &[])?,
             (Op::OfInt, _) if x.is_negative() => REAL_OF_NEGATIVE.apply(&[&inner(a)], &[])?,
             (Op::OfInt, _) => REAL_OF_NAT.apply(&[&inner(a)], &[])?,
-            (Op::Floor, _) => self.discharge(&FLOOR, &[a, &answer])?,
+            (Op::Floor, _) => self.discharge(&FLOOR, &[a, &answer()?])?,
             _ => self.by_cases(term, sort, op, &operands)?,
         };
-        Ok(simpler.trans(&self.evaluate(simpler.rhs()?)?)?)
+        let rest = self.change(simpler.rhs()?)?;
+        conv::equation(term, conv::then(Some(simpler), rest)?)
     }
 
     /// `⊢ a / b = .. ∧ a % b = ..`, for a divisor other than zero.
@@ -174,7 +175,10 @@ impl Calculator {
         }
         let quotient = Rat::from((x / y).floor());
         let (q, r) = (sort.constant(&quotient)?, sort.constant(&(x - &(y * &quotient)))?);
-        self.discharge(if sort == Number::Nat { &NAT_DIVIDE } else { &INT_DIVIDE }, &[a, b, &q, &r])
+        let whole = self.evaluate(&Op::Add.on(&[&Op::Mul.on(&[b, &q])?, &r])?)?;
+        let premises = [&whole, &self.above_zero(&r, false)?, &self.below(&r, b, true)?];
+        if sort == Number::Nat { &NAT_DIVIDE } else { &INT_DIVIDE }
+            .apply(&[a, b, &q, &r], &premises)
     }
 
     /// The equation for `term` in the case of its operator's definition that applies.

@@ -6,7 +6,9 @@ mod combine;
 mod evaluate;
 mod fraction;
 mod normal;
+mod pile;
 mod polynomial;
+mod product;
 mod refute;
 
 pub(crate) use calculator::Calculator;

@@ -3,9 +3,9 @@
 use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
-use super::binary::Binary;
+use super::pile::Pile;
 use super::polynomial::Polynomials;
-use super::{congruence, operands};
+use super::{binary, congruence, operands};
 use crate::lemmas::{Common, Ring};
 use crate::operator::{Apply, Build, literal, sort_of};
 use crate::rational::Rat;
@@ -31,47 +31,80 @@ pub(crate) struct Normalizer {
 impl Normalizer {
     /// `⊢ term = p`, for a normal form `p`.
     pub fn normalize(&mut self, term: &Term) -> Result<Thm> {
+        let mut pile = Pile::default();
+        let equation = self.pile_up(term, &mut pile)?;
+        if pile.is_merged() {
+            return Ok(equation);
+        }
+        let theorem = pile.finish(&mut self.polynomials, equation)?;
+        self.known.insert(term.clone(), theorem.clone());
+        Ok(theorem)
+    }
+
+    /// `⊢ term = sum`, where `sum` is `pile`, which is empty at first.
+    fn pile_up(&mut self, term: &Term, pile: &mut Pile) -> Result<Thm> {
         if let Some(known) = self.known.get(term) {
             return Ok(known.clone());
         }
+        interrupt::check()?;
         let sort = sort_of(term)?;
         let ring = Ring::of(sort);
         let theorem = match Shape::of(term) {
             Shape::Number(_) => self.polynomials.calculator.evaluate(term)?,
-            Shape::Add(a, b) => self.binary(term, a, b, Polynomials::add)?,
+            Shape::Add(a, b) if a.size() >= b.size() => {
+                let (left, right) = self.summands(a, b, pile)?;
+                let sum = pile.add(&mut self.polynomials, left.rhs()?, right.rhs()?)?;
+                congruence(term, &[&left, &right])?.trans(&sum)?
+            }
+            Shape::Add(a, b) => {
+                let (right, left) = self.summands(b, a, pile)?;
+                let sum = pile.add_before(&mut self.polynomials, left.rhs()?, right.rhs()?)?;
+                congruence(term, &[&left, &right])?.trans(&sum)?
+            }
+            Shape::Sub(a, b) => {
+                let (left, right) = self.summands(a, &Op::Neg.on(&[b])?, pile)?;
+                let (p, q) = (left.rhs()?, right.rhs()?);
+                let sum = pile.add(&mut self.polynomials, p, q)?;
+                ring.subtract.apply(&[a, b, p, q, sum.rhs()?], &[&left, &right, &sum])?
+            }
             Shape::Mul(c, x) if literal(c).is_some_and(|c| !c.is_zero()) && is_atom(x) => {
                 self.polynomials.add_atom(x);
                 ring.multiple_of_atom.apply(&[c, x], &[])?
             }
-            Shape::Mul(a, b) => self.binary(term, a, b, Polynomials::mul)?,
+            Shape::Mul(a, b) => {
+                let (left, right) = (self.normalize(a)?, self.normalize(b)?);
+                let product = self.polynomials.mul(left.rhs()?, right.rhs()?)?;
+                congruence(term, &[&left, &right])?.trans(&product)?
+            }
             Shape::Neg(a) => {
                 let inner = self.normalize(a)?;
                 let p = inner.rhs()?;
                 let product = self.polynomials.mul(&sort.constant(&Rat::MINUS_ONE)?, p)?;
                 ring.negate.apply(&[a, p, product.rhs()?], &[&inner, &product])?
             }
-            Shape::Sub(a, b) => {
-                let (left, right) = (self.normalize(a)?, self.normalize(&Op::Neg.on(&[b])?)?);
-                let (p, q) = (left.rhs()?, right.rhs()?);
-                let sum = self.polynomials.add(p, q)?;
-                ring.subtract.apply(&[a, b, p, q, sum.rhs()?], &[&left, &right, &sum])?
-            }
             Shape::Pow(base, exponent) => {
                 let unfolded = self.unfold_power(term, base, exponent)?;
-                self.continue_from(unfolded)?
+                self.continue_from(unfolded, pile)?
             }
-            Shape::Unfold(unfolding) => self.continue_from(unfolding.equation()?)?,
+            Shape::Unfold(unfolding) => self.continue_from(unfolding.equation()?, pile)?,
             Shape::Cast(inner) if !is_atom(term) => {
                 let pushed = self.push_cast(term, sort, inner)?;
-                self.continue_from(pushed)?
+                self.continue_from(pushed, pile)?
             }
             Shape::Cast(_) | Shape::Leaf => {
                 self.polynomials.add_atom(term);
                 ring.atom.apply(&[term], &[])?
             }
         };
-        self.known.insert(term.clone(), theorem.clone());
+        if pile.is_merged() {
+            self.known.insert(term.clone(), theorem.clone());
+        }
         Ok(theorem)
+    }
+
+    /// The equations of `long` with `pile`, and of `short` with its normal form.
+    fn summands(&mut self, long: &Term, short: &Term, pile: &mut Pile) -> Result<(Thm, Thm)> {
+        Ok((self.pile_up(long, pile)?, self.normalize(short)?))
     }
 
     /// `⊢ left = right`, if the two have one normal form.
@@ -90,20 +123,8 @@ impl Normalizer {
         }))
     }
 
-    fn continue_from(&mut self, equation: Thm) -> Result<Thm> {
-        Ok(equation.trans(&self.normalize(equation.rhs()?)?)?)
-    }
-
-    fn binary(
-        &mut self,
-        term: &Term,
-        a: &Term,
-        b: &Term,
-        operator: fn(&mut Polynomials, &Term, &Term) -> Result<Thm>,
-    ) -> Result<Thm> {
-        let (left, right) = (self.normalize(a)?, self.normalize(b)?);
-        let combined = operator(&mut self.polynomials, left.rhs()?, right.rhs()?)?;
-        Ok(congruence(term, &[&left, &right])?.trans(&combined)?)
+    fn continue_from(&mut self, equation: Thm, pile: &mut Pile) -> Result<Thm> {
+        Ok(equation.trans(&self.pile_up(equation.rhs()?, pile)?)?)
     }
 
     /// One factor at a time: for a sum as the base, squaring would multiply far more terms.
@@ -116,7 +137,7 @@ impl Normalizer {
             1 => Common::of(sort).pow_one.apply(&[base], &[])?,
             _ => {
                 let less = Number::Nat.constant(&(exponent as i64 - 1).into())?;
-                let step = Binary::succ(&less)?;
+                let step = binary::succ(&less)?;
                 Ring::of(sort).pow_step.apply(&[base, &less, step.rhs()?], &[&step])?
             }
         };

@@ -10,6 +10,7 @@ use holm_logic::prelude::*;
 
 use super::calculator::Calculator;
 use super::operands;
+use super::pile::Pile;
 use crate::lemmas::Ring;
 use crate::operator::{Apply, operation, sort_of};
 use crate::polynomial::{Leaf, Monomial};
@@ -73,6 +74,7 @@ impl Polynomials {
     }
 
     fn merge(&mut self, ring: &Ring, p: &Term, q: &Term) -> Result<Thm> {
+        interrupt::check()?;
         match (parts(p), parts(q)) {
             (None, _) if is_zero(p) => ring.zero_add.apply(&[q], &[]),
             (_, None) if is_zero(q) => ring.add_zero.apply(&[p], &[]),
@@ -116,7 +118,13 @@ impl Polynomials {
     }
 
     fn distribute(&mut self, ring: &Ring, p: &Term, q: &Term) -> Result<Thm> {
-        interrupt::check()?;
+        let mut pile = Pile::default();
+        let rows = self.rows(ring, p, q, &mut pile)?;
+        pile.finish(self, rows)
+    }
+
+    /// `⊢ p * q = sum`, where `sum` is the pile of the products of `q` with the terms of `p`.
+    fn rows(&mut self, ring: &Ring, p: &Term, q: &Term, pile: &mut Pile) -> Result<Thm> {
         let Some(a) = parts(p) else {
             return match self.calculator.value(p)? {
                 k if k.is_zero() => ring.zero_mul.apply(&[q], &[]),
@@ -124,10 +132,10 @@ impl Polynomials {
                 _ => self.scale(ring, p, q),
             };
         };
+        let rest = self.rows(ring, a.rest, q, pile)?;
         let first = self.shift(ring, &a, q)?;
-        let rest = self.distribute(ring, a.rest, q)?;
         let (r, s) = (first.rhs()?, rest.rhs()?);
-        let sum = self.merge(ring, r, s)?;
+        let sum = pile.add_before(self, r, s)?;
         ring.distribute.apply(&[a.first, a.rest, q, r, s, sum.rhs()?], &[&first, &rest, &sum])
     }
 
@@ -151,6 +159,7 @@ impl Polynomials {
             return ring.shift_constant.apply(&[k, n, p, product.rhs()?], &[&product]);
         };
         let rest = self.shift(ring, by, a.rest)?;
+        interrupt::check()?;
         let product = self.calculator.mul(k, a.coefficient)?;
         let monomial = self.mul_monomials(ring, n, a.monomial)?;
         let (b, o, r) = (product.rhs()?, monomial.rhs()?, rest.rhs()?);

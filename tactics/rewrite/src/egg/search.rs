@@ -6,7 +6,7 @@ use holm_logic::prelude::*;
 
 use super::ac::{self, Bag};
 use super::graph::{Graph, Node, Reason};
-use crate::Rule;
+use crate::{Rule, blame};
 
 /// How many matches a rule may have in one round at first. One with more sits some rounds out,
 /// and may then have twice as many, so that no rule crowds out the others.
@@ -21,6 +21,8 @@ struct Direction {
     bans: u32,
     /// The round in which it comes back.
     resumes: u32,
+    /// How many nodes its instances have added to the graph.
+    nodes: usize,
 }
 
 pub struct Search<'a> {
@@ -60,6 +62,9 @@ impl Matcher<'_> {
             all.extend(trial.extend(pattern, term).then_some(trial));
         };
         self.steps += 1;
+        if interrupt::check().is_err() {
+            self.limit = 0;
+        }
         match pattern.as_app() {
             _ if self.steps > self.limit => {}
             Some((function, argument)) if number::as_nat(pattern).is_none() => {
@@ -117,7 +122,7 @@ impl<'a> Search<'a> {
         for rule in rules {
             let is_claim = rule.right.is_true() || rule.right.is_false();
             let ways = std::iter::once(rule.clone()).chain((!is_claim).then(|| rule.reversed()));
-            directions.extend(ways.map(|rule| Direction { rule, bans: 0, resumes: 0 }));
+            directions.extend(ways.map(|rule| Direction { rule, bans: 0, resumes: 0, nodes: 0 }));
         }
         Ok(Self {
             env,
@@ -134,6 +139,10 @@ impl<'a> Search<'a> {
 
     /// Whether the sides meet within the budget.
     pub fn run(&mut self, budget: u64) -> Result<bool> {
+        self.grow(budget).map_err(|error| self.with_busiest(error))
+    }
+
+    fn grow(&mut self, budget: u64) -> Result<bool> {
         for round in 0.. {
             let mut has_grown = self.tidy()?;
             if self.graph.are_equal(&self.sides[0], &self.sides[1])? {
@@ -148,10 +157,12 @@ impl<'a> Search<'a> {
             for (place, rule) in rules.iter().enumerate() {
                 matches.push(self.matches(place, rule, round, budget)?);
             }
-            for (rule, found) in rules.iter().zip(&matches) {
+            for (place, (rule, found)) in rules.iter().zip(&matches).enumerate() {
+                let before = self.graph.classes.nodes().len();
                 for found in found {
                     has_grown |= self.apply(rule, found)?;
                 }
+                self.directions[place].nodes += self.graph.classes.nodes().len() - before;
             }
             if !has_grown && size == self.graph.classes.total_size() {
                 let Some(next) = self
@@ -184,11 +195,13 @@ impl<'a> Search<'a> {
             {
                 for node in &class.nodes {
                     let Node::App([f, x]) = node else { continue };
+                    interrupt::check()?;
                     tops.push(self.graph.classes[*f].data.app(&self.graph.classes[*x].data)?);
                 }
             }
             // The simplest `f a` need not have the simplest `a`: a numeral is larger than a variable.
             for top in &mut tops {
+                interrupt::check()?;
                 let (head, arguments) = top.spine();
                 let simplest = arguments.into_iter().map(|argument| self.graph.simplest(argument));
                 *top = head.apply(&simplest.collect::<Result<Vec<_>>>()?)?;
@@ -210,6 +223,7 @@ impl<'a> Search<'a> {
     }
 
     fn settle(&mut self, term: &Term) -> Result<bool> {
+        interrupt::check()?;
         let computed = match term.as_eq() {
             Some((a, b)) if a == b => Some(Thm::refl(a)?.eq_true()?),
             _ if crate::simp::is_numeral(&self.graph.simplest(term)?) => None,
@@ -245,7 +259,7 @@ impl<'a> Search<'a> {
         }
         let (allowance, start) =
             (FIRST_ALLOWANCE << bans.min(20), Match::new(&rule.variables, &rule.rigid));
-        self.match_bags(rule, &start)?;
+        self.match_bags(rule, &start, budget)?;
         let mut found = Vec::new();
         // A left side that matches anything would make every class grow in every round.
         let is_open = rule.variables.contains(rule.left.head())
@@ -278,6 +292,7 @@ impl<'a> Search<'a> {
                 }
             }
             self.steps = matcher.steps;
+            interrupt::check()?;
         }
         for variable in &rule.variables {
             let parts = || rule.conditions.iter().chain([&rule.left, &rule.right]);
@@ -289,8 +304,8 @@ impl<'a> Search<'a> {
         }
         self.steps += found.len() as u64 * u64::from(rule.right.size().min(20));
         if found.len() > allowance {
-            self.directions[place] =
-                Direction { rule: rule.clone(), bans: bans + 1, resumes: round + 2 + bans };
+            let direction = &mut self.directions[place];
+            (direction.bans, direction.resumes) = (bans + 1, round + 2 + bans);
             found.clear();
         }
         Ok(found)
@@ -321,7 +336,7 @@ impl<'a> Search<'a> {
 
     /// If the left side of `rule` is a bag, finds its operands among those of larger bags, and
     /// groups them so that the rule applies in the next round.
-    fn match_bags(&mut self, rule: &Rule, start: &Match) -> Result<()> {
+    fn match_bags(&mut self, rule: &Rule, start: &Match, budget: u64) -> Result<()> {
         let is_law = |bag: &Bag| {
             [&bag.associative, &bag.commutative]
                 .iter()
@@ -344,7 +359,8 @@ impl<'a> Search<'a> {
                     continue;
                 };
                 let mut rest = ac::operands(operator, term);
-                let Some(found) = pick(&patterns, &mut rest, start, &mut self.steps) else {
+                let Some(found) = pick(&patterns, &mut rest, start, &mut self.steps, budget)?
+                else {
                     continue;
                 };
                 let instance = found.term(&rule.left)?;
@@ -404,6 +420,18 @@ impl<'a> Search<'a> {
         self.directions.iter().map(|direction| direction.rule.name.clone()).collect()
     }
 
+    /// Adds to `error` the rules that made most of the graph.
+    fn with_busiest(&self, error: Error) -> Error {
+        let mut busiest = Vec::from_iter(&self.directions);
+        busiest.sort_by_key(|direction| std::cmp::Reverse(direction.nodes));
+        let most = busiest.first().map_or(0, |direction| direction.nodes);
+        let large = busiest.iter().take(4).filter(|direction| direction.nodes > most / 4);
+        match blame::list(large.map(|direction| &direction.rule.name)) {
+            Some(names) => error.note(error!("most of its terms came from {names}")),
+            None => error,
+        }
+    }
+
     /// Where the search stood when it gave up.
     pub fn failure(&mut self, budget: u64) -> Error {
         let mut error = match self.is_saturated {
@@ -418,28 +446,30 @@ impl<'a> Search<'a> {
         if self.is_saturated {
             return error;
         }
-        error.note(error!("a term on the way may help, as in `egg [..] using t`; `egg (steps := {})` searches for longer", budget.saturating_mul(4)))
+        self.with_busiest(error).note(error!("a term on the way may help, as in `egg [..] using t`; `egg (steps := {})` searches for longer", budget.saturating_mul(4)))
     }
 }
 
-/// Takes an operand out of `rest` for each pattern, if there is a way.
+/// Takes an operand out of `rest` for each pattern, if a way is found before `steps` reach `limit`.
 fn pick<'r>(
     patterns: &[&Term],
     rest: &mut Vec<&Term>,
     found: &Match<'r>,
     steps: &mut u64,
-) -> Option<Match<'r>> {
-    let Some((pattern, others)) = patterns.split_first() else { return Some(found.clone()) };
+    limit: u64,
+) -> Result<Option<Match<'r>>> {
+    let Some((pattern, others)) = patterns.split_first() else { return Ok(Some(found.clone())) };
     for place in 0..rest.len() {
+        interrupt::check()?;
         *steps += 1;
         let mut trial = found.clone();
-        if trial.extend(pattern, rest[place]) && interrupt::check().is_ok() {
+        if *steps <= limit && trial.extend(pattern, rest[place]) {
             let operand = rest.remove(place);
-            if let Some(found) = pick(others, rest, &trial, steps) {
-                return Some(found);
+            if let Some(found) = pick(others, rest, &trial, steps, limit)? {
+                return Ok(Some(found));
             }
             rest.insert(place, operand);
         }
     }
-    None
+    Ok(None)
 }

@@ -1,37 +1,13 @@
 //! The facts that the simplifier is given, and those that it may assume inside a term.
 
-use std::rc::Rc;
-
 use holm_goal::Given;
 use holm_logic::conv::Change;
 use holm_logic::prelude::*;
 
 use super::Simplifier;
-use super::directed::{Directed, Use, direct, unfolding_rules};
-use super::index::Index;
+use super::directed::{direct, unfolding_rules};
+use super::scopes::Memory;
 use crate::Rule;
-
-/// Some rules, and the results that hold while they are the innermost.
-#[derive(Default)]
-pub struct Scope {
-    /// The rules with nothing to instantiate and no condition, by their left sides.
-    pub ground: Map<Term, Rule>,
-    pub index: Index<Rc<Directed>>,
-    rules: usize,
-    /// What may prove a condition as it is.
-    facts: Vec<Thm>,
-    pub results: Map<Term, Change>,
-    /// The terms being simplified, each with the number of conditions open at its start.
-    pub pending: Map<Term, usize>,
-}
-
-impl Scope {
-    /// Drops the results, which new rules may improve on.
-    pub fn forget(&mut self) {
-        self.results.clear();
-        self.pending.clear();
-    }
-}
 
 impl Simplifier<'_> {
     /// Adds the rules of a fact. A recursive definition unfolds only where that makes progress.
@@ -51,11 +27,9 @@ impl Simplifier<'_> {
 
     /// Adds a hypothesis as the rules so far simplify it, so that no two undo each other.
     pub fn add_hypothesis(&mut self, name: &str, theorem: &Thm) -> Result<()> {
-        let is_equation = theorem
-            .concl()
-            .conjuncts()
+        let is_equation = distinct_conjuncts(theorem)?
             .iter()
-            .any(|part| part.as_eq().is_some() || part.as_forall().is_some());
+            .any(|part| part.sides().is_ok() || part.concl().as_forall().is_some());
         if Rule::of_theorem(name, theorem)?.iter().any(may_loop) {
             return self.know(theorem);
         }
@@ -65,17 +39,13 @@ impl Simplifier<'_> {
     /// Lets `theorem` prove the conditions of rules, without being one.
     pub fn know(&mut self, theorem: &Thm) -> Result<()> {
         self.avoid.extend_from_slice(theorem.hyps());
-        self.scope().facts.push(theorem.clone());
+        self.scopes.add_fact(theorem.clone());
         Ok(())
     }
 
     /// A proof of `false`, if one of the facts has simplified to that.
     pub fn absurdity(&self) -> Option<Thm> {
-        self.facts().find(|fact| fact.concl().is_false()).cloned()
-    }
-
-    pub(super) fn facts(&self) -> impl Iterator<Item = &Thm> {
-        self.scopes.iter().rev().flat_map(|scope| scope.facts.iter().rev())
+        self.scopes.fact(&connective::falsity())
     }
 
     /// Adds a fact in its simplified form, which is the one that simplified terms match.
@@ -83,15 +53,10 @@ impl Simplifier<'_> {
         self.avoid.extend_from_slice(given.theorem.hyps());
         let mut forms = Vec::new();
         // The fact must not prove its own rules' conditions while it is being simplified.
-        let facts = std::mem::take(&mut self.scope().facts);
-        self.scope().facts =
-            facts.iter().filter(|fact| !fact.concludes(given.theorem.concl())).cloned().collect();
-        let change = if given.reversed {
-            None
-        } else {
-            Error::attempt(self.simplify(given.theorem.concl()))?.flatten()
-        };
-        self.scope().facts = facts;
+        self.scopes.withheld = Some(given.theorem.concl().clone());
+        let change = if given.reversed { Ok(None) } else { self.simplify(given.theorem.concl()) };
+        self.scopes.withheld = None;
+        let change = Error::attempt(change)?.flatten();
         if let Some(change) = &change {
             forms.push(Given { theorem: change.eq_mp(&given.theorem)?, ..given.clone() });
         }
@@ -100,34 +65,26 @@ impl Simplifier<'_> {
         }
         for form in forms {
             if form.variables.is_empty() {
-                self.scope().facts.extend(form.theorem.conjuncts()?);
+                self.add_facts(&form.theorem)?;
             }
             self.add_rules(&Rule::of(&form)?, !given.reversed)?;
         }
         Ok(())
     }
 
+    fn add_facts(&mut self, theorem: &Thm) -> Result<()> {
+        distinct_conjuncts(theorem)?.into_iter().for_each(|fact| self.scopes.add_fact(fact));
+        Ok(())
+    }
+
     pub(super) fn add_rules(&mut self, rules: &[Rule], is_local: bool) -> Result<()> {
-        let env = self.env;
-        let scope = self.scope();
-        scope.forget();
+        // The new rules may improve on the results so far.
+        self.scopes.memory = Memory::default();
         for rule in rules {
-            for directed in direct(env, rule, is_local)? {
-                let rule = directed.rule.clone();
-                let is_rigid =
-                    || rule.left.type_variables().iter().all(|ty| rule.rigid.contains(ty));
-                if rule.left.is_false() || rule.left.is_true() {
-                    continue;
-                } else if rule.variables.is_empty()
-                    && rule.conditions.is_empty()
-                    && directed.usage == Use::Freely
-                    && is_rigid()
-                {
-                    scope.ground.entry(rule.left.clone()).or_insert(rule);
-                } else {
-                    // Of the given rules, the first is tried first.
-                    scope.rules += 1;
-                    scope.index.insert(&rule, usize::MAX - scope.rules, Rc::new(directed));
+            interrupt::check()?;
+            for directed in direct(self.env, rule, is_local)? {
+                if !directed.rule.left.is_false() && !directed.rule.left.is_true() {
+                    self.scopes.add_rule(directed);
                 }
             }
         }
@@ -137,11 +94,11 @@ impl Simplifier<'_> {
     /// Simplifies `term` with `assumptions`, which are simple already, as further rules.
     pub(super) fn assuming(&mut self, assumptions: &[Term], term: &Term) -> Result<Change> {
         let avoided = self.avoid.len();
-        self.scopes.push(Scope::default());
+        self.scopes.enter();
         for assumption in assumptions {
             let theorem = Thm::assume(assumption)?;
             self.avoid.push(assumption.clone());
-            self.scope().facts.extend(theorem.conjuncts()?);
+            self.add_facts(&theorem)?;
             let rules = Rule::of_theorem("", &theorem)?;
             self.add_rules(
                 &rules.into_iter().filter(|rule| !may_loop(rule)).collect::<Vec<_>>(),
@@ -149,10 +106,23 @@ impl Simplifier<'_> {
             )?;
         }
         let change = self.visit(term)?;
-        self.scopes.pop();
+        self.scopes.leave();
         self.avoid.truncate(avoided);
         Ok(change)
     }
+}
+
+/// The conjuncts from left to right, each once: a shared conjunction may be astronomical as a tree.
+fn distinct_conjuncts(theorem: &Thm) -> Result<Vec<Thm>> {
+    let (mut parts, mut pending, mut seen) = (Vec::new(), vec![theorem.clone()], Set::default());
+    while let Some(part) = pending.pop() {
+        match part.concl().as_and() {
+            _ if !seen.insert(part.concl().clone()) => {}
+            Some(_) => pending.extend([part.right()?, part.left()?]),
+            None => parts.push(part),
+        }
+    }
+    Ok(parts)
 }
 
 /// Whether a quantified equation matches a part of its own right side, as a recurrence does.

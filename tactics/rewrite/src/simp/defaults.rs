@@ -130,8 +130,13 @@ impl Defaults {
 
     /// Notes the constants of a numeral, and the `+` of the pattern `k + 1`, which it may match.
     pub fn meet_numeral(&self, env: &Env, numeral: &Term) -> Result<()> {
-        let mut constants = numeral.subterms().filter_map(Term::as_const);
-        constants.try_for_each(|constant| self.meet(env, constant.name()))?;
+        let mut met = Vec::new();
+        for part in std::iter::successors(Some(numeral), |part| Some(part.as_app()?.1)) {
+            if let Some(constant) = part.head().as_const().filter(|_| !met.contains(&part.head())) {
+                self.meet(env, constant.name())?;
+                met.push(part.head());
+            }
+        }
         self.meet(env, &"nat.add".into())
     }
 

@@ -16,9 +16,17 @@ lemmas! {
     UNDER_ELSE = "ite_congr_else";
 }
 
-/// A branch with more nodes than this, as a tree, is simplified without its guard as a fact.
-/// Results are shared only within one context, so this keeps the work linear in the DAG.
-const LARGEST_IN_CONTEXT: u32 = 20_000;
+/// A term with no more nodes than this, as a tree, counts as small however much it shares.
+const SMALL_TREE: u32 = 20_000;
+/// How many times its distinct subterms a larger term may have as a tree, to count as one.
+const LITTLE_SHARING: usize = 16;
+
+/// The largest branch of `whole`, as a tree, that is simplified with its guard as a fact. Results
+/// are shared only within one context, so this keeps the work linear in the DAG.
+pub fn largest_in_context(whole: &Term) -> u32 {
+    let is_tree = || whole.size() as usize <= LITTLE_SHARING * whole.subterms().count();
+    if whole.size() > SMALL_TREE && is_tree() { whole.size() } else { SMALL_TREE }
+}
 
 /// What is done with a term before the rules are tried on it.
 pub enum Form {
@@ -147,7 +155,7 @@ impl Simplifier<'_> {
     }
 
     fn in_context(&mut self, assumption: &Term, term: &Term) -> Result<Change> {
-        if term.size() > LARGEST_IN_CONTEXT || assumption.is_true() {
+        if term.size() > self.largest_in_context || assumption.is_true() {
             return self.visit(term);
         }
         self.assuming(std::slice::from_ref(assumption), term)
@@ -199,7 +207,7 @@ impl Simplifier<'_> {
         let (variables, body) = fact.stripped()?;
         let (premises, conclusion) = body.strip_imp();
         let mut found = Match::new(variables, &[]);
-        if term.size() > LARGEST_IN_CONTEXT
+        if term.size() > self.largest_in_context
             || !conclusion.as_eq().is_some_and(|(left, _)| found.extend(left, term))
         {
             return Ok(Form::Ordinary);

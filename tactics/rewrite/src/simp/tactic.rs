@@ -170,11 +170,10 @@ pub fn simplify_at(
             let claim = edit::claim_at(goal, place)?;
             let absurdity = simplifier.absurdity().filter(|_| hypotheses || !facts.is_empty());
             let change = if absurdity.is_some() { None } else { simplifier.simplify(claim)? };
-            for (name, _) in simplifier.fired() {
-                if !used.contains(name) {
-                    used.push(name.clone());
-                }
-            }
+            let known: Set<Name> = used.iter().cloned().collect();
+            used.extend(
+                simplifier.fired().into_iter().filter(|&name| !known.contains(name)).cloned(),
+            );
             let is_settled = claim.is_true() || (claim.is_false() && place.is_some());
             is_changed |=
                 absurdity.is_some() || is_settled || conv::result(claim, &change) != claim;
