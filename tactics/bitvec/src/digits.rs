@@ -7,7 +7,8 @@ use holm_logic::prelude::*;
 
 use crate::blast::{Blaster, rewrite};
 use crate::circuit::Lit;
-use crate::vocabulary::CONS;
+use crate::gates;
+use crate::vocabulary::{CONS, MAX_WIDTH};
 
 lemmas! {
     ZERO_IS = "bits.zero_is";
@@ -123,6 +124,24 @@ fn is_power_of_two(digits: &Term) -> bool {
     number::as_nat(digits).is_some_and(|value| value.is_power_of_two())
 }
 
+/// Refuses a product or a quotient at once, if it would take too many gates. Each pair of an
+/// unknown bit and a bit that is not zero takes two at least, and half of the pairs may overflow.
+pub fn foresee_rows(x: &Term, y: &Term) -> Result<()> {
+    fn lowest_first(digits: &Term) -> impl Iterator<Item = &Term> {
+        let parts = std::iter::successors(digits.as_app(), |(_, higher)| higher.as_app());
+        parts.map(|(digit, _)| digit)
+    }
+    let unknown = |digits| lowest_first(digits).filter(|digit| digit.as_app().is_some()).count();
+    let is_zero = |digit: &&Term| digit.as_const().is_some_and(|own| number::BIT0.is(own));
+    let possible = |digits| lowest_first(digits).filter(|digit| !is_zero(digit)).count();
+    let rows = possible(y);
+    // A divisor is asked about at each digit of the dividend.
+    if rows * MAX_WIDTH < gates::MAX_GATES {
+        return Ok(());
+    }
+    gates::require_room((unknown(x) * rows).max(possible(x) * unknown(y)))
+}
+
 /// Changes digits to the form `bits.cons bit high`.
 pub fn view(digits: &Term) -> Result<Change> {
     Ok(Some(match digits.as_call() {
@@ -192,11 +211,13 @@ impl Blaster {
             }
             _ => return Ok(None),
         };
-        let is_long = matches!(operator, Div | Mod) && !is_power_of_two(y);
-        if (is_long || matches!(operator, Lt | Le | Add | Sub | Mul | Pow))
+        if matches!(operator, Lt | Le | Add | Sub | Mul | Div | Mod | Pow)
             && let Some(result) = holm_arith::evaluate(term)?
         {
             return Ok(Some(result));
+        }
+        if matches!(operator, Div | Mod) && !is_power_of_two(y) {
+            foresee_rows(x, y)?;
         }
         let (lemma, places): (&Lemma, &[usize]) = match operator {
             Cons => return cons(x, y),

@@ -11,7 +11,15 @@ use crate::tautology;
 use crate::vocabulary::MAJORITY;
 
 /// Past this many gates, a problem is refused. Each takes about 2 kB with its theorems.
-const MAX_GATES: usize = 400_000;
+pub const MAX_GATES: usize = 400_000;
+
+/// Fails if a circuit may not have this many gates.
+pub fn require_room(gates: usize) -> Result<()> {
+    if gates > MAX_GATES {
+        fail!("the circuit for these words has more than {MAX_GATES} gates");
+    }
+    Ok(())
+}
 
 /// A gate's inputs renamed to the nodes 1, 2 and 3, in their order.
 struct Shape {
@@ -115,9 +123,7 @@ impl Gates {
     }
 
     fn add(&mut self, gate: Gate) -> Result<Lit> {
-        if self.circuit.size() >= MAX_GATES {
-            fail!("the circuit for these words has more than {MAX_GATES} gates");
-        }
+        require_room(self.circuit.size() + 1)?;
         let lit = self.circuit.add(gate);
         self.formulas.resize(2 * self.circuit.size(), None);
         Ok(lit)

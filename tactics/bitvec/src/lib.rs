@@ -25,4 +25,4 @@ pub use decide::{Outcome, Solver};
 pub use evaluate::{evaluate, ring_equal};
 pub use tactic::{BV_DECIDE, RING};
 pub use theory::{Branch, Theory, Verdict};
-pub use vocabulary::{is_word, width};
+pub use vocabulary::{MAX_WIDTH, is_word, width};

@@ -11,7 +11,7 @@ use holm_logic::prelude::*;
 
 use crate::blast::{Blaster, rewrite};
 use crate::circuit::Lit;
-use crate::digits::{Operator, is_one, is_zero, view};
+use crate::digits::{Operator, foresee_rows, is_one, is_zero, view};
 use crate::vocabulary::{MAJORITY, Ring};
 
 constants! {
@@ -128,6 +128,9 @@ impl Blaster {
     /// Proves `x + y = digits` or `x * y = digits`, for digits `x` and `y`.
     pub(crate) fn exact_sum(&mut self, operator: Operator, x: &Term, y: &Term) -> Result<Thm> {
         let lemma = if operator == Operator::Add { &ADD_IS } else { &MUL_IS };
+        if operator == Operator::Mul {
+            foresee_rows(x, y)?;
+        }
         let listed = lemma.apply(&[x, y], &[])?;
         let [total, modulus] = parts(listed.rhs()?)?;
         let [products, carries] = parts(total)?;
@@ -146,6 +149,7 @@ impl Blaster {
             }
             Some(Ring::Mul(x, y)) => {
                 let (left, right) = (self.value_of(x)?, self.value_of(y)?);
+                foresee_rows(left.rhs()?, right.rhs()?)?;
                 WORD_MUL.apply(&[x, y, left.rhs()?, right.rhs()?, rest], &[&left, &right])
             }
             Some(operation) => {
@@ -190,6 +194,7 @@ impl Blaster {
 
     /// Proves `bits.splits products column higher`, with the column sorted.
     fn low_column(&mut self, products: &Term) -> Result<Thm> {
+        interrupt::check()?;
         let Some([x, y, rest]) = PRODUCT.matches(products) else {
             return SPLIT_ZERO.apply(&[], &[]);
         };

@@ -10,7 +10,7 @@ pub fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> Option<String> {
     let mut cited: Vec<String> = Vec::new();
     for name in names.into_iter().filter(|name| !name.is_empty()) {
         let name = format!("`{}`", name.trim_end_matches(".equations"));
-        if !cited.contains(&name) {
+        if cited.len() < RECENT && !cited.contains(&name) {
             cited.push(name);
         }
     }

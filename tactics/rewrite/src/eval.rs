@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use holm_basic::edit;
+use holm_bitvec::{MAX_WIDTH, is_word, width};
 use holm_data::{Datatype, SplitKind};
 use holm_goal::{Call, Context, Goal, Progress, Tactic};
 use holm_logic::Origin;
@@ -86,8 +87,19 @@ pub fn evaluate(env: &Env, term: &Term) -> Result<Thm> {
 
 /// Fails with the reason, if `value` holds an operator on numerals that has been left for its size.
 fn refuse_large_numbers(value: &Term) -> Result<()> {
-    let mut operations = value.subterms().filter(|part| number::as_operation::<2>(part).is_some());
-    operations.try_for_each(|operation| holm_arith::evaluate(operation).map(drop))
+    let is_too_wide = |ty: &Type| is_word(ty) && !ty.has_variables() && width(ty).is_none();
+    for part in value.subterms().filter(|part| part.ty().as_fun().is_none()) {
+        if number::as_operation::<2>(part).is_some() {
+            holm_arith::evaluate(part)?;
+        } else if let Some((_, word)) = part.as_app()
+            && is_too_wide(word.ty())
+            && part.head().as_const().is_some_and(|head| head.name().starts_with("word."))
+            && number::as_numeral(part).is_none()
+        {
+            fail!("{} is too large to compute: a word may have {MAX_WIDTH} bits", part);
+        }
+    }
+    Ok(())
 }
 
 /// Whether a value of `datatype` can hold another, in which case the type has a size.

@@ -8,6 +8,9 @@ use holm_logic::Entry;
 use holm_logic::matching::Match;
 use holm_logic::prelude::*;
 
+/// The number of nodes above which a term counts as large.
+const LARGE: u32 = 500;
+
 /// A theorem that is made when first needed. The rules of one conjunction share their first steps.
 #[derive(Clone)]
 struct Proof(Rc<(OnceCell<Thm>, Derivation)>);
@@ -238,7 +241,7 @@ impl Rule {
 
     /// `⊢ term = u`, for the values in `found`, given a theorem of each condition.
     pub fn instance(&self, found: &Match, term: &Term, proofs: &[Thm]) -> Result<Thm> {
-        let mut theorem = found.rewrite(&self.theorem()?, term)?;
+        let mut theorem = self.plain_instance(found, term)?;
         if !proofs.is_empty() {
             let (types, terms) = found.substitution()?;
             for (condition, proof) in self.conditions.iter().zip(proofs) {
@@ -247,6 +250,19 @@ impl Rule {
             }
         }
         Ok(theorem)
+    }
+
+    /// Looking for redexes walks the whole result, which would make a `map` of a `fun` over a list
+    /// quadratic. So in a large term they are left to the caller's next steps, if they can be.
+    fn plain_instance(&self, found: &Match, term: &Term) -> Result<Thm> {
+        if term.size() > LARGE {
+            let (types, terms) = found.substitution()?;
+            let instance = self.theorem()?.subst(&types, &terms)?;
+            if instance.lhs()? == term {
+                return Ok(instance);
+            }
+        }
+        found.rewrite(&self.theorem()?, term)
     }
 
     /// Whether both are the same rule, not just alike.

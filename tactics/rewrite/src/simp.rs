@@ -304,7 +304,11 @@ impl<'a> Simplifier<'a> {
     /// Adds to `error` the rules that seem to loop.
     fn endless(&self, error: Error) -> Error {
         let named = Vec::from_iter(self.nested.iter().filter(|name| !name.is_empty()));
-        match blame::list(named[named.len().saturating_sub(blame::RECENT)..].iter().copied()) {
+        let (earlier, recent) = named.split_at(named.len().saturating_sub(blame::RECENT));
+        // The rule that drives a loop may lie far outside those that tidy up after it.
+        let mut seen = Set::default();
+        let recurring = earlier.iter().filter(|&&name| !seen.insert(name));
+        match blame::list(recurring.chain(recent).copied()) {
             Some(names) => error
                 .note(error!("it keeps rewriting with {names}"))
                 .note(error!("`rw` applies a rule once")),
