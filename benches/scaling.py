@@ -142,6 +142,51 @@ PROVING = [
              is_piped=True),
 ]
 
+def nested(function: str, count: int, inner: str) -> str:
+    return f"{function} (" * count + inner + ")" * count
+
+
+def claim(text: str, proof: str) -> str:
+    return f"theorem t (f g : int -> int) (p : int -> bool) (a b x0 : int) : {text} by {proof}\n"
+
+
+def backwards(template: str, count: int, separator: str) -> str:
+    return separator.join(template.format(i=i) for i in range(count, 0, -1))
+
+
+TOTAL = "def total (n sum : nat) : nat := if n = 0 then sum else total (n - 1) (sum + n)\n"
+
+REWRITING = [
+    Workload("simp: depth", 10_000, lambda n: claim(f"{nested('f', n, 'a + 0')} = {nested('f', n, 'a')}", "simp")),
+    Workload("simp: hypotheses", 300,
+             lambda n: claim(each("p {i} ->", n) + each("p {i}", n, " /\\ "), "{ intros; simp [*] }")),
+    Workload("simp: premises", 300, lambda n: claim(each("p {i} ->", n) + each("p {i}", n, " /\\ "), "simp")),
+    Workload("simp: rules", 300,
+             lambda n: "def c0 (x : int) : int := x\n" + each("def c{i} (x : int) : int := c{h} x", n, "\n")
+                       + "\n" + claim(f"c{n} a = a", f"simp [c0, {each('c{i}', n, ', ')}]")),
+    Workload("simp: list", 1_000,
+             lambda n: claim(f"map (fun x => f x) [{each('{i}', n, ', ')}] = [{each('f {i}', n, ', ')}]", "simp")),
+    Workload("simp: recursion", 300, lambda n: TOTAL + claim(f"total {n} 0 = {n * (n + 1) // 2}", "simp [total]")),
+    Workload("simp: sharing", 1_000,
+             lambda n: claim(f"p ({each('let x{i} := max x{h} (f x{h}) in', n)} x{n}) \\/ true", "simp")),
+    Workload("simp_all: hypotheses", 30,
+             lambda n: claim(f"p 0 -> {each('(p {h} -> p {i}) ->', n)} p {n}", "{ intros; simp_all }")),
+    Workload("rw: depth", 10_000,
+             lambda n: claim(f"{nested('f', n, 'a + 0')} = {nested('f', n, 'a')}", "rw [int.add_zero]")),
+    Workload("rw: rules", 300,
+             lambda n: claim(f"{each('f {h} = f {i} ->', n)} f 0 = f {n}",
+                             f"{{ intro {each('h{i}', n)}; rw [{each('h{i}', n, ', ')}] }}")),
+    Workload("egg: depth", 10_000, lambda n: claim(f"a = b -> {nested('f', n, 'a')} = {nested('f', n, 'b')}", "egg")),
+    Workload("egg: equations", 300, lambda n: claim(f"{each('f {h} = f {i} ->', n)} g (f 0) = g (f {n})", "egg")),
+    Workload("ring: sum", 1_000, lambda n: claim(f"{each('f {i}', n, ' + ')} = {backwards('f {i}', n, ' + ')}", "ring")),
+    Workload("ring: depth", 10_000,
+             lambda n: claim(f"{nested('f', n, 'a + b')} = {nested('f', n, 'b + a')}", "ring")),
+    Workload("decide: loop", 2_000, lambda n: TOTAL + claim(f"total {n} 0 = {n * (n + 1) // 2}", "decide")),
+    Workload("decide: list", 1_000,
+             lambda n: claim(f"length (reverse (map (fun x => x + 1) (list.range {n}))) = {n}", "decide")),
+    Workload("eval: digits of a product", 100, lambda n: f"eval ({7 ** (n * 71 // 60)} * {3 ** (n * 21 // 10)} : nat)\n"),
+]
+
 PROGRAMS = [
     Workload("program statements", 100,
              lambda n: f"program p (x : int) returns (r : int) ensures r = x + {n} "
@@ -154,7 +199,7 @@ PROGRAMS = [
                        f"{{ r := x; {each('if r < {i} {{ r := r + 1; }}', n)} }}"),
 ]
 
-WORKLOADS = READING + PRINTING + DEFINING + PROVING + PROGRAMS
+WORKLOADS = READING + PRINTING + DEFINING + PROVING + REWRITING + PROGRAMS
 
 
 def cap() -> None:
