@@ -14,6 +14,7 @@ mod library;
 mod meaning;
 mod protocol;
 mod refuting;
+mod rewriting;
 mod scale;
 mod solvers;
 mod tptp;

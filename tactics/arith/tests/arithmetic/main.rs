@@ -2,6 +2,7 @@
 
 mod cost;
 mod goals;
+mod numerals;
 mod random;
 
 use std::path::Path;
