@@ -39,6 +39,7 @@
 
 #![forbid(unsafe_code)]
 
+mod binders;
 mod definition;
 mod error;
 mod rules;
@@ -49,6 +50,7 @@ mod term_set;
 mod theorem;
 mod types;
 
+pub use binders::Binders;
 pub use definition::{Const, Origin, Subtype, TypeOp};
 pub use error::{Error, Result};
 pub use term::{Kind, MAX_DEPTH, Term, collect_garbage};

@@ -1,5 +1,6 @@
 //! The kernel through its public interface.
 
+mod binders;
 mod faults;
 mod hypotheses;
 mod models;
