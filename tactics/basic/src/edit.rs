@@ -87,37 +87,42 @@ pub(crate) fn mentions(goal: &Goal, variable: &Term) -> bool {
 
 /// Renames variables and hypotheses, all at once. What else has one of the new names gets another.
 pub fn rename(goal: &Goal, pairs: &[(Name, Name)]) -> Result<Progress> {
-    let mut pairs: Vec<_> = pairs.to_vec();
-    let mut taken = goal.clone();
-    pairs
-        .iter()
-        .for_each(|(_, new)| taken.variables.push_back(Term::var(new.clone(), &Type::bool())));
-    for (place, (_, new)) in pairs.clone().into_iter().enumerate() {
-        if pairs[..place].iter().any(|pair| pair.1 == new) {
+    interrupt::check()?;
+    let mut new_names: Map<Name, Name> = Map::default();
+    let (mut given, mut taken) = (Set::default(), None);
+    pairs.iter().rev().for_each(|(old, new)| drop(new_names.insert(old.clone(), new.clone())));
+    for (_, new) in pairs {
+        if !given.insert(new) {
             fail!("the name `{new}` is given twice");
         }
-        let is_taken = goal.variable(&new).is_some() || goal.hypothesis(&new).is_some();
-        if is_taken && pairs.iter().all(|pair| pair.0 != new) {
-            let other = taken.fresh_name(&new);
-            taken.variables.push_back(Term::var(other.clone(), &Type::bool()));
-            pairs.push((new, other));
+        let is_taken = goal.variable(new).is_some() || goal.hypothesis(new).is_some();
+        if is_taken && !new_names.contains_key(new) {
+            let holder = |name: &Name| Term::var(name.clone(), &Type::bool());
+            let taken: &mut Goal = taken.get_or_insert_with(|| {
+                pairs.iter().map(|pair| holder(&pair.1)).fold(goal.clone(), Goal::with_variable)
+            });
+            let other = taken.fresh_name(new);
+            taken.variables.push_back(holder(&other));
+            new_names.insert(new.clone(), other);
         }
     }
-    let renamed = |name: &Name| {
-        pairs.iter().find(|pair| pair.0 == *name).map_or(name, |pair| &pair.1).clone()
-    };
+    // Only what changes is written, so that the new goal shares the rest with the old.
+    let renamed = |name: &Name| new_names.get(name).unwrap_or(name).clone();
     let (mut next, mut forward) = (goal.clone(), Vec::new());
-    for variable in next.variables.iter_mut() {
-        let new = Term::var(variable.as_var().map(renamed).unwrap_or_default(), variable.ty());
-        if new != *variable {
-            forward.push((std::mem::replace(variable, new.clone()), new));
+    for (place, variable) in goal.variables.iter().enumerate() {
+        if let Some(new) =
+            variable.as_var().and_then(|old| new_names.get(old).filter(|new| *new != old))
+        {
+            next.variables[place] = Term::var(new.clone(), variable.ty());
+            forward.push((variable.clone(), next.variables[place].clone()));
         }
     }
-    for hypothesis in next.hypotheses.iter_mut() {
-        *hypothesis = Hypothesis {
-            name: renamed(&hypothesis.name),
-            claim: hypothesis.claim.subst(&[], &forward)?,
-        };
+    let bits = forward.iter().fold(0, |bits, (old, _)| bits | old.variable_bits());
+    for (place, Hypothesis { name, claim }) in goal.hypotheses.iter().enumerate() {
+        if claim.variable_bits() & bits != 0 || new_names.contains_key(name) {
+            let claim = claim.subst(&[], &forward)?;
+            next.hypotheses[place] = Hypothesis { name: renamed(name), claim };
+        }
     }
     next.target = goal.target.subst(&[], &forward)?;
     next.case
@@ -134,7 +139,9 @@ pub fn rename(goal: &Goal, pairs: &[(Name, Name)]) -> Result<Progress> {
 /// Frees `name` for a new variable: what has it is dropped if nothing uses it, or else renamed.
 pub fn make_room(goal: &Goal, name: &Name) -> Result<Progress> {
     let mut next = goal.clone();
-    next.variables.retain(|variable| variable.as_var() != Some(name) || mentions(goal, variable));
+    if let Some(unused) = goal.variable(name).filter(|variable| !mentions(goal, variable)) {
+        next.variables.retain(|variable| variable != unused);
+    }
     if next.variable(name).is_none() && next.hypothesis(name).is_none() {
         return Ok(Progress::unchanged(next));
     }

@@ -51,6 +51,7 @@ pub fn take_apart(goal: &Goal, name: &Name, pattern: &Pattern) -> Result<Progres
     }
     let claim = &hypothesis(goal, name)?.claim;
     let whole = Thm::assume(claim)?;
+    interrupt::check()?;
     let rest = |parts: &[Pattern], join: fn(Vec<Pattern>) -> Pattern| match parts {
         [_, last] => last.clone(),
         _ => join(parts[1..].to_vec()),
@@ -221,9 +222,11 @@ pub fn abbreviate(
         })
     };
     let mut next = goal.clone().with_variable(variable.clone());
-    for hypothesis in next.hypotheses.iter_mut().filter(|h| places.contains(&Some(h.name.clone())))
-    {
-        hypothesis.claim = replace(&hypothesis.claim)?;
+    let named: Set<&Name> = places.iter().flatten().collect();
+    for (place, hypothesis) in goal.hypotheses.iter().enumerate() {
+        if named.contains(&hypothesis.name) {
+            next.hypotheses[place].claim = replace(&hypothesis.claim)?;
+        }
     }
     if places.contains(&None) {
         next.target = replace(&goal.target)?;

@@ -52,7 +52,10 @@ impl Goal {
     /// This goal with one more hypothesis, which replaces any of the same name.
     pub fn with_hypothesis(mut self, name: impl Into<Name>, claim: Term) -> Self {
         let name = name.into();
-        self.hypotheses.retain(|hypothesis| hypothesis.name != name);
+        // Changing a vector copies it, so one that lacks the name is left alone.
+        if let Some(place) = self.hypotheses.iter().position(|old| old.name == name) {
+            self.hypotheses.remove(place);
+        }
         self.hypotheses.push_back(Hypothesis { name, claim });
         self
     }
@@ -86,10 +89,24 @@ impl Goal {
     /// `base`, or `base` and a number, that no variable or hypothesis has as its name.
     pub fn fresh_name(&self, base: &str) -> Name {
         let variables = self.variables.iter().filter_map(Term::as_var);
-        let taken: Set<&str> =
-            variables.chain(self.hypotheses.iter().map(|h| &h.name)).map(|n| &**n).collect();
-        let mut names = std::iter::once(base.to_owned()).chain((1..).map(|n| format!("{base}{n}")));
-        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default().into()
+        let names = variables.chain(self.hypotheses.iter().map(|hypothesis| &hypothesis.name));
+        // Of one more number than there are names, some number is free.
+        let mut is_taken = vec![false; self.variables.len() + self.hypotheses.len() + 1];
+        for suffix in names.filter_map(|name| name.strip_prefix(base)) {
+            let number = match suffix.as_bytes().first() {
+                None => Some(0),
+                Some(b'1'..=b'9') => suffix.parse::<usize>().ok(),
+                Some(_) => None,
+            };
+            number
+                .and_then(|number| is_taken.get_mut(number))
+                .into_iter()
+                .for_each(|own| *own = true);
+        }
+        match is_taken.iter().position(|is_taken| !is_taken).unwrap_or_default() {
+            0 => base.into(),
+            number => format!("{base}{number}").into(),
+        }
     }
 
     /// Checks that `theorem` proves this goal.

@@ -45,6 +45,7 @@ impl Progress {
         let (subgoals, outer) =
             (steps.into_iter().flat_map(|step| step.subgoals).collect(), self.justify);
         Ok(Self::new(subgoals, move |mut theorems| {
+            interrupt::check()?;
             let mut middle = Vec::with_capacity(parts.len());
             for (count, justify) in &parts {
                 let (own, rest) = theorems.split_at(*count);
