@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import resource
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -16,8 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HOLM = os.environ.get("HOLM", "holm")
-CPU_SECONDS = 60
-ADDRESS_SPACE = 6 << 30
+CAPPED = ["prlimit", "--cpu=60", f"--as={6 << 30}"]
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ READING = [
 ]
 
 PRINTING = [
-    Workload("print a list", 10_000, lambda n: f"eval list.range {n}"),
+    Workload("print a list", 10_000, lambda n: f"eval [{each('{i}', n, ', ')}]"),
     Workload("print digits", 1_000, lambda n: f"eval {'7' * n}"),
     Workload("print a goal's variables", 1_000,
              lambda n: f"theorem t ({each('x{i}', n)} : int) : {each('x{h} < x{i} ->', n).replace('x0', '0')} true\n"
@@ -202,19 +200,14 @@ PROGRAMS = [
 WORKLOADS = READING + PRINTING + DEFINING + PROVING + REWRITING + PROGRAMS
 
 
-def cap() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-    resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE))
-
-
 def measure(workload: Workload, size: int, folder: Path) -> tuple[float, int, bool]:
     """The CPU seconds and megabytes of one run, and whether it did the job."""
     path = folder / f"{workload.name.replace(' ', '-')}-{size}.holm"
     path.write_text(workload.source(size))
     command = ["repl"] if workload.is_piped else ["check", str(path), "--fresh", "-j1"]
     with path.open() as text, path.with_suffix(".out").open("w") as output:
-        process = subprocess.Popen([HOLM, *command, "--solvers", "none", "--timeout", "0"],
-                                   stdin=text, stdout=output, stderr=output, preexec_fn=cap,
+        process = subprocess.Popen([*CAPPED, HOLM, *command, "--solvers", "none", "--timeout", "0"],
+                                   stdin=text, stdout=output, stderr=output,
                                    env={**os.environ, "XDG_CACHE_HOME": str(folder)})
         _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)

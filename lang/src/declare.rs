@@ -9,12 +9,18 @@ mod functions;
 mod locate;
 mod predicates;
 mod types;
+mod withhold;
 
 use holm_goal::Context;
 use holm_logic::{Entry, Env, Space, Term};
 use holm_syntax::ast::{self, DeclarationKind, Span};
 
+pub(crate) use withhold::withhold;
+
 use crate::diagnostic::{Diagnostic, Result};
+
+/// Each of a family has an induction rule that speaks of them all, so the work is quadratic at best.
+const MAX_MUTUAL: usize = 200;
 
 /// Runs a `def`, `datatype`, `record`, `type`, `typedef` or `inductive`, with its attributes.
 /// On an error, `env` stays as it was.
@@ -80,7 +86,8 @@ impl Declarer<'_> {
 
     /// Refuses a name that this module has declared already.
     fn require_new(&self, space: Space, name: &ast::Name) -> Result<()> {
-        match self.env.get(space, &name.text).filter(|entry| entry.module() == self.env.module()) {
+        let is_own = |entry: &&Entry| entry.module() == self.env.module() && entry.item().is_ok();
+        match self.env.get(space, &name.text).filter(is_own) {
             None => Ok(()),
             Some(entry) => {
                 Err(Diagnostic::new(name.span, format!("`{}` is already declared", name.text))
@@ -116,4 +123,11 @@ fn require_distinct<'n>(what: &str, names: impl Iterator<Item = &'n ast::Name>) 
         }
     }
     Ok(())
+}
+
+/// Refuses more than [`MAX_MUTUAL`] things that are declared together.
+fn require_few<'n>(what: &str, mut names: impl Iterator<Item = &'n ast::Name>) -> Result<()> {
+    let Some(name) = names.nth(MAX_MUTUAL) else { return Ok(()) };
+    let message = format!("`and` joins more than {MAX_MUTUAL} {what} here, which is the limit");
+    Err(Diagnostic::new(name.span, message).note("join only those that refer to each other"))
 }

@@ -152,8 +152,7 @@ impl Document {
 
     /// Checks each declaration of `file`. One that fails hides none after it.
     pub fn run_file(&mut self, file: &SourceFile, when: When) -> Vec<Report> {
-        let declarations = holm_syntax::parse(file.text());
-        declarations.iter().map(|declaration| self.run_in(file, declaration, when)).collect()
+        file.declarations().map(|declaration| self.run_in(file, &declaration, when)).collect()
     }
 
     /// [`Document::run`] on a declaration of `file`, with the importer's certificates.
@@ -182,6 +181,7 @@ impl Document {
             interrupt::with_timeout(limit, || self.dispatch(declaration, &mut report))
         {
             report.verdict = Verdict::IllFormed(error);
+            declare::withhold(&mut self.env, declaration);
         }
         if self.is_theory {
             library::install(self.env.clone());

@@ -1,7 +1,7 @@
 //! From the syntax tree to kernel types and terms. This decides what a statement means: it is trusted.
 //!
 //! There are three passes. `infer` makes a [`Draft`], whose types may hold unknowns. `choose`
-//! settles what each overloaded name means. `build` makes the kernel term, with `matches` compiling
+//! and `settle` decide what each overloaded name means. `build` makes the kernel term, with `matches` compiling
 //! each `match` to the `T.case` constants.
 
 mod build;
@@ -11,14 +11,18 @@ mod infer;
 mod matches;
 mod patterns;
 mod records;
+mod scope;
+mod settle;
 mod types;
 mod unify;
 
 use dashu_int::UBig;
-use holm_logic::{Const, Env, Term, Type};
+use holm_logic::{Const, Env, Map, Term, Type, interrupt};
 use holm_syntax::ast::{self, Span};
+use holm_syntax::limits::{self, MAX_NESTING};
 
 pub use crate::names::did_you_mean;
+pub(crate) use declarations::taken;
 pub use declarations::{
     Definition, Inductive, Statement, arguments, definitions, inductives, parameters, statement,
 };
@@ -27,6 +31,7 @@ pub use types::{Pending, ty, ty_with};
 use crate::diagnostic::{Diagnostic, Result};
 use choose::Choice;
 use patterns::Match;
+use scope::Scope;
 use unify::{Ty, Unifier};
 
 /// Elaborates a term. `locals` are the free variables in scope, and a later one hides an earlier.
@@ -80,6 +85,8 @@ enum Draft {
     Field(usize, Box<Draft>),
     Apply(Box<Draft>, Vec<Draft>),
     Lambda(usize, Box<Draft>),
+    /// The constant that adds an element and the one that has none, and the elements.
+    Collection(Box<[Draft; 2]>, Vec<Draft>),
     Number(UBig, Ty, Span),
     /// An index into [`Elaborator::holes`].
     Hole(usize),
@@ -103,11 +110,14 @@ struct Variable {
 /// The state of one elaboration.
 struct Elaborator<'e> {
     env: &'e Env,
-    locals: &'e [Term],
+    locals: Map<&'e str, &'e Term>,
     types: Unifier,
     variables: Vec<Variable>,
-    /// The variables in scope, innermost last.
-    scope: Vec<usize>,
+    scope: Scope,
+    /// How deep in the text inference is.
+    depth: usize,
+    /// How many arms of `match`es have been inferred. One with several patterns counts for each.
+    arms: usize,
     /// The functions being defined, which are looked up as constants are.
     recursive: Vec<usize>,
     choices: Vec<Choice>,
@@ -129,10 +139,12 @@ impl<'e> Elaborator<'e> {
         locals.iter().for_each(|local| local.ty().collect_variables(&mut mentioned));
         Elaborator {
             env,
-            locals,
+            locals: locals.iter().filter_map(|own| Some((&**own.as_var()?, own))).collect(),
             types: Unifier::default(),
             variables: Vec::new(),
-            scope: Vec::new(),
+            scope: Scope::default(),
+            depth: 0,
+            arms: 0,
             recursive: Vec::new(),
             choices: Vec::new(),
             numerals: Vec::new(),
@@ -180,32 +192,57 @@ impl<'e> Elaborator<'e> {
     /// Makes a variable and brings it into scope.
     fn introduce(&mut self, name: &str, ty: Ty) -> usize {
         self.variables.push(Variable { name: name.into(), ty });
-        self.scope.push(self.variables.len() - 1);
+        self.scope.push(name, self.variables.len() - 1);
         self.variables.len() - 1
     }
 
     /// Types for a message, with the same letter for the same unknown.
     fn show<const N: usize>(&self, types: [Ty; N]) -> [String; N] {
-        let mut unknowns = Vec::new();
-        types.iter().for_each(|&ty| self.types.collect_unknowns(ty, &mut unknowns));
-        let mut name = |unknown| {
-            let index = unknowns.iter().position(|&known| known == unknown).unwrap_or_default();
-            Type::var(format!("?{}", letter(index)))
-        };
+        let mut letters = Map::default();
+        for unknown in types.iter().flat_map(|&ty| self.types.unknowns(ty)) {
+            let next = letters.len();
+            letters.entry(unknown).or_insert(next);
+        }
+        let mut name = |unknown| Type::var(format!("?{}", letter(letters[&unknown])));
         let printer = crate::print::Printer::new(self.env);
         types.map(|ty| printer.ty(&self.types.export(ty, &mut name)))
     }
 
-    /// Fails if the work has been interrupted, or has recursed too deeply.
+    /// Fails if the work has been interrupted, or a type has grown too large.
     fn may_go_on(&self, span: Span) -> Result<()> {
-        crate::stack::check().map_err(|error| Diagnostic::from_logic(span, &error, self.env))
+        if self.types.has_overflowed() {
+            return Err(type_too_large(span));
+        }
+        interrupt::check().map_err(|error| Diagnostic::from_logic(span, &error, self.env))
+    }
+
+    /// Runs `work` on a part of the text that lies this many `levels` deeper.
+    fn nested<T>(
+        &mut self,
+        span: Span,
+        levels: usize,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.descend(span, levels)?;
+        let result = crate::stack::deeper(|| work(self));
+        self.depth -= levels;
+        result
+    }
+
+    fn descend(&mut self, span: Span, levels: usize) -> Result<()> {
+        self.may_go_on(span)?;
+        self.depth += levels;
+        if self.depth > MAX_NESTING {
+            return Err(Diagnostic::new(span, limits::too_deep()));
+        }
+        Ok(())
     }
 
     /// Requires that what stands at `span`, of type `found`, has the type `expected`.
     fn require(&mut self, span: Span, found: Ty, expected: Ty) -> Result<()> {
         if self.types.unify(found, expected) {
             return Ok(());
-        } else if self.types.overflowed {
+        } else if self.types.has_overflowed() {
             return Err(type_too_large(span));
         }
         let is_function = |ty| self.types.as_function(ty).is_some();

@@ -11,6 +11,9 @@ use crate::diagnostic::Diagnostic;
 
 const TOP: &str = "Top.";
 
+/// Comparing two names is quadratic in their length.
+const LONGEST_GUESS: usize = 100;
+
 /// The `length` of `list.length`.
 pub fn last_part(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(_, last)| last)
@@ -188,26 +191,40 @@ pub fn visible(env: &Env, space: Space) -> impl Iterator<Item = &str> {
 
 /// A note that names the candidates nearest to `name`, if any is near. The earlier win a tie.
 pub fn did_you_mean<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> Option<String> {
-    let wanted = name.to_lowercase();
-    let mut near: Vec<(usize, &str)> = Vec::new();
+    let (wanted, length) = (name.to_lowercase(), name.chars().count());
+    if length > LONGEST_GUESS {
+        return None;
+    }
+    let (mut best, mut nearest) = (length.div_ceil(3).min(3), Vec::new());
     for candidate in candidates {
         let compared = if name.contains('.') { candidate } else { last_part(candidate) };
-        let distance = strsim::damerau_levenshtein(&wanted, &compared.to_lowercase());
-        let is_new = near.iter().all(|known| known.1 != compared);
-        if distance <= wanted.chars().count().div_ceil(3).min(3) && compared != name && is_new {
-            near.push((distance, compared));
+        if compared == name || compared.chars().count().abs_diff(length) > best {
+            continue;
+        }
+        let distance = strsim::osa_distance(&wanted, &compared.to_lowercase());
+        if distance < best {
+            (best, nearest) = (distance, Vec::new());
+        }
+        if distance == best && nearest.len() < 3 && !nearest.contains(&compared) {
+            nearest.push(compared);
         }
     }
-    let best = near.iter().map(|(distance, _)| *distance).min()?;
-    let nearest: Vec<_> = near.iter().filter(|n| n.0 == best).map(|n| n.1).take(3).collect();
-    Some(format!("did you mean `{}`?", nearest.join("` or `")))
+    (!nearest.is_empty()).then(|| format!("did you mean `{}`?", nearest.join("` or `")))
+}
+
+/// The error for a name whose declaration has failed.
+fn withheld(env: &Env, space: Space, name: &str, span: Span) -> Option<Diagnostic> {
+    Some(Diagnostic::from_logic(span, &env.get(space, name)?.item().err()?, env))
 }
 
 /// The error for a name that is neither one of the variables `nearby` nor a constant.
 pub(crate) fn unknown_constant(env: &Env, name: &str, span: Span, nearby: &[&str]) -> Diagnostic {
+    if let Some(error) = withheld(env, Space::Constant, name, span) {
+        return error;
+    }
     let mut error = Diagnostic::new(span, format!("unknown name `{name}`"));
     let is_short = name.chars().count() <= 2;
-    let constants = visible(env, Space::Constant).filter(|_| !is_short);
+    let constants = (!is_short).then(|| visible(env, Space::Constant)).into_iter().flatten();
     error.notes.extend(did_you_mean(name, nearby.iter().copied().chain(constants)));
     if !env.resolve(Space::Fact, name).is_empty() {
         error.note(format!("`{name}` is a fact, and a term is expected here"))
@@ -224,6 +241,9 @@ pub(crate) fn unknown_constant(env: &Env, name: &str, span: Span, nearby: &[&str
 
 /// The error for a name that is no type.
 pub(crate) fn unknown_type(env: &Env, name: &str, span: Span) -> Diagnostic {
+    if let Some(error) = withheld(env, Space::Type, name, span) {
+        return error;
+    }
     let error = Diagnostic::new(span, format!("unknown type `{name}`"));
     match did_you_mean(name, visible(env, Space::Type)) {
         _ if name.chars().count() == 1 => {

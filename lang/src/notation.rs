@@ -2,6 +2,7 @@
 
 use holm_logic::{Const, Env, Space};
 use holm_syntax::ast::{self, Associativity, Link, Span};
+use holm_syntax::limits::{MAX_NESTING, too_deep};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::names;
@@ -158,6 +159,16 @@ pub fn declare_infix(
     Ok(())
 }
 
+/// The constants that the latest declaration of `symbol` named.
+pub(crate) fn declared_functions(env: &Env, symbol: &str) -> Vec<Const> {
+    let tags = env.tagged(&infix_tag(symbol));
+    let latest =
+        tags.iter().rev().take_while(|tag| tags.last().is_some_and(|l| l.value == tag.value));
+    let mut constants: Vec<_> = latest.filter_map(|tag| tag.entry.constant().ok()).collect();
+    constants.reverse();
+    constants
+}
+
 /// A user's operator, which owns its text.
 pub(crate) struct UserInfix {
     symbol: String,
@@ -232,7 +243,7 @@ pub(crate) fn group<'t>(env: &Env, links: &'t [Link]) -> Result<Grouped<'t>> {
             Link::Operator(run) => split(env, run, &mut pieces)?,
         }
     }
-    climb(&mut pieces.into_iter().peekable(), 0)
+    Ok(climb(&mut pieces.into_iter().peekable(), 0, 0)?.0)
 }
 
 fn split<'t>(env: &Env, run: &'t ast::Name, pieces: &mut Vec<Piece<'t>>) -> Result<()> {
@@ -282,12 +293,20 @@ pub(crate) fn unknown_operator(env: &Env, run: &ast::Name) -> Diagnostic {
 
 type Pieces<'t> = std::iter::Peekable<std::vec::IntoIter<Piece<'t>>>;
 
-fn climb<'t>(pieces: &mut Pieces<'t>, least: u32) -> Result<Grouped<'t>> {
-    let mut left = match pieces.next() {
-        Some(Piece::Operand(term)) => Grouped::Operand(term),
+/// The operand that begins here, with operators of precedence `least` or more, and its height.
+/// It stands under `depth` operators.
+fn climb<'t>(pieces: &mut Pieces<'t>, least: u32, depth: usize) -> Result<(Grouped<'t>, usize)> {
+    let operand = |pieces: &mut Pieces<'t>, least, height: usize, span| {
+        if depth + height >= MAX_NESTING {
+            return Err(Diagnostic::new(span, too_deep()));
+        }
+        crate::stack::deeper(|| climb(pieces, least, depth + 1))
+    };
+    let (mut left, mut height) = match pieces.next() {
+        Some(Piece::Operand(term)) => (Grouped::Operand(term), 0),
         Some(Piece::Prefix(operator, span)) => {
-            let operand = climb(pieces, operator.precedence.max(least))?;
-            Grouped::Prefix(operator, span.to(operand.span()), operand.into())
+            let (inner, height) = operand(pieces, operator.precedence.max(least), 0, span)?;
+            (Grouped::Prefix(operator, span.to(inner.span()), inner.into()), height + 1)
         }
         _ => unreachable!("a chain ends in an operand, and an infix follows only an operand"),
     };
@@ -295,18 +314,21 @@ fn climb<'t>(pieces: &mut Pieces<'t>, least: u32) -> Result<Grouped<'t>> {
         && operator.precedence >= least
     {
         pieces.next();
-        let right = climb(pieces, operator.operand_precedences().1)?;
+        let (right, below) = operand(pieces, operator.operand_precedences().1, height, span)?;
+        height = height.max(below) + 1;
         if let Some(&Piece::Infix(next, at)) = pieces.peek()
             && next.precedence == operator.precedence
             && (operator.associativity != Left || next.associativity != Left)
         {
-            let (first, second) = (operator.symbol, next.symbol);
-            let message = format!("`{first}` and `{second}` do not chain");
-            let advice = format!("add parentheses, or write `a {first} b /\\ b {second} c`");
-            return Err(Diagnostic::new(at, message).note(advice));
+            return Err(no_chain(operator.symbol, next.symbol, at));
         }
         let whole = left.span().to(right.span());
         left = Grouped::Infix(operator.symbol, span, whole, Box::new([left, right]));
     }
-    Ok(left)
+    Ok((left, height))
+}
+
+fn no_chain(first: &str, second: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("`{first}` and `{second}` do not chain"))
+        .note(format!("add parentheses, or write `a {first} b /\\ b {second} c`"))
 }

@@ -7,23 +7,30 @@
 mod binders;
 mod goals;
 mod layout;
+mod locals;
 mod sugar;
 mod types;
 
-use std::collections::HashSet;
+use std::rc::Rc;
 
-use holm_logic::{Env, Kind, Term, Type};
+use holm_logic::{Env, Kind, Term, Type, interrupt, number};
 
 use layout::{Detail, Layout};
+use locals::Locals;
 
 /// Terms with more nodes than this, as trees, have parts left out unless the limit is raised.
 const DEFAULT_LIMIT: u32 = 4000;
+
+/// How many nodes may be read back to find each kind of detail that a term does not need, and how
+/// many once the time is up.
+const EFFORT: u32 = 100_000;
+const LATE_EFFORT: u32 = 4_000;
 
 /// Prints with the names and notation of an environment.
 #[derive(Clone)]
 pub struct Printer<'a> {
     env: &'a Env,
-    locals: &'a [Term],
+    locals: Rc<Locals>,
     width: usize,
     unicode: bool,
     limit: u32,
@@ -32,7 +39,7 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     /// A printer of ASCII, 100 columns wide, with no variables in scope.
     pub fn new(env: &'a Env) -> Self {
-        Printer { env, locals: &[], width: 100, unicode: false, limit: DEFAULT_LIMIT }
+        Printer { env, locals: Rc::default(), width: 100, unicode: false, limit: DEFAULT_LIMIT }
     }
 
     /// Breaks lines to fit in this many columns.
@@ -46,8 +53,8 @@ impl<'a> Printer<'a> {
     }
 
     /// The variables in scope. One that a later one hides is printed with a mark, as `x#1`.
-    pub fn locals(self, locals: &'a [Term]) -> Self {
-        Printer { locals, ..self }
+    pub fn locals(self, locals: &[Term]) -> Self {
+        Printer { locals: Locals::new(locals).into(), ..self }
     }
 
     /// Prints about this many nodes of a term, and `..` for the rest.
@@ -62,17 +69,22 @@ impl<'a> Printer<'a> {
 
     /// Like [`Printer::term`], after a label such as `h : `, with further lines indented.
     pub fn after(&self, label: &str, term: &Term) -> String {
+        crate::stack::deeper(|| self.checked_text(label, term))
+    }
+
+    fn checked_text(&self, label: &str, term: &Term) -> String {
         let shown = elide(term, self.limit);
         let mut layout = Layout::new(self, &shown);
-        layout.render("", &shown);
+        layout.whole(&shown);
         if layout.is_readable && !layout.reads_back(term) {
             layout.is_explicit = true;
             layout.details.iter_mut().for_each(|(_, is_shown)| *is_shown = true);
             if layout.reads_back(term) {
+                let effort = if interrupt::check_now().is_ok() { EFFORT } else { LATE_EFFORT };
                 for kind in Detail::MOST_UNWELCOME_FIRST {
                     let of_kind = |place: &usize| layout.details[*place].0 == kind;
                     let places: Vec<_> = (0..layout.details.len()).filter(of_kind).collect();
-                    layout.drop_needless(&places, term, &mut 200);
+                    layout.drop_needless(&places, term, &mut (effort / term.size()).clamp(1, 200));
                 }
             }
         }
@@ -84,24 +96,9 @@ impl<'a> Printer<'a> {
         Layout::new(self, term).render("", term)
     }
 
-    /// The locals, after any other variables that are free in `term`.
-    fn scope(&self, term: &Term) -> Vec<Term> {
-        let mut seen: HashSet<Term> = self.locals.iter().cloned().collect();
-        let mut scope = Vec::new();
-        term.find_free(u64::MAX, |variable| {
-            if seen.insert(variable.clone()) {
-                scope.push(variable.clone());
-            }
-            false
-        });
-        scope.reverse();
-        scope.extend_from_slice(self.locals);
-        scope
-    }
-
     /// The name by which one of the locals is printed.
     pub fn variable(&self, variable: &Term) -> String {
-        layout::variable_name(self.locals, variable)
+        locals::marked(variable, self.locals.hiders(variable))
     }
 
     /// Text that reads back as `ty`.
@@ -118,9 +115,11 @@ impl<'a> Printer<'a> {
 }
 
 /// `term` with about `budget` nodes left, and a variable named `..` in place of each part cut off.
+/// A numeral stays whole.
 fn elide(term: &Term, budget: u32) -> Term {
     let kept = match term.kind() {
         _ if term.size() <= budget.max(1) => return term.clone(),
+        _ if number::as_numeral(term).is_some() => return term.clone(),
         _ if budget < 8 => None,
         Kind::App(function, argument) => {
             let share =

@@ -7,6 +7,7 @@
 mod bounded;
 pub(crate) mod conditions;
 pub(crate) mod diagnose;
+mod long_arrays;
 mod meaning;
 mod mend;
 pub(crate) mod obligation;
@@ -16,6 +17,7 @@ mod rules;
 mod safety;
 mod unroll;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use holm_logic::prelude::*;
@@ -33,6 +35,10 @@ pub(crate) struct Program {
     pub requires: Vec<Term>,
     pub ensures: Vec<Claim>,
     pub body: Vec<Statement>,
+    /// The first `assume` in it or in what it calls, with the name of the program that holds that.
+    pub assumption: Option<(String, Term)>,
+    /// See [`Program::meaning`]. No invariant or measure enters it.
+    meaning: OnceCell<Term>,
 }
 
 /// Something that must hold at some point of a program.
@@ -123,6 +129,18 @@ pub(crate) struct Call {
     pub types: Vec<(Type, Type)>,
     pub targets: Vec<Term>,
     pub span: Span,
+}
+
+impl Duty {
+    /// Whether it is to stay within a machine type.
+    fn is_range(self) -> bool {
+        matches!(self, Self::Overflow(_) | Self::Range(_))
+    }
+
+    /// Whether it comes from evaluating an expression.
+    fn is_of_expression(self) -> bool {
+        matches!(self, Self::IndexLow | Self::IndexHigh | Self::Divisor | Self::Overflow(_))
+    }
 }
 
 impl Claim {

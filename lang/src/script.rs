@@ -109,13 +109,13 @@ impl Interpreter<'_> {
     }
 
     fn step(&self, state: &ProofState, step: &ast::Tactic) -> Outcome<ProofState> {
-        let outcome = self.execute(state, step);
+        let outcome = crate::stack::deeper(|| self.execute(state, step));
         trace::note(self.context, step.span, state, outcome.as_ref().ok());
         outcome
     }
 
     fn execute(&self, state: &ProofState, step: &ast::Tactic) -> Outcome<ProofState> {
-        crate::stack::check().map_err(|error| Failure::new(error, step.span, None))?;
+        interrupt::check().map_err(|error| Failure::new(error, step.span, None))?;
         match &step.kind {
             TacticKind::Sequence(steps) => return self.sequence(state, steps),
             TacticKind::Try(inner) => {
@@ -247,7 +247,7 @@ impl Interpreter<'_> {
         let earlier = self.context.remarks.borrow().len();
         let outcome = (tactic.run)(self.context, goal, &argument::call(written));
         for remark in self.context.remarks.borrow_mut().iter_mut().skip(earlier) {
-            *remark = remark.clone().at(written.name.span.range());
+            *remark = remark.clone().at(span.range());
         }
         let advise = |error: Error| {
             let error = self.suspect_semicolon(error, goal, written);

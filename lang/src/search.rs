@@ -107,7 +107,8 @@ fn criterion(env: &Env, locals: &[Term], query: &str, span: Span) -> Result<Crit
         }
     }
     let count = unknown.len();
-    let function = ast::Term { kind: TermKind::Bind(Quantifier::Fun, unknown, body.into()), span };
+    let function =
+        ast::Term { kind: TermKind::Bind(Quantifier::Fun, unknown.into(), body.into()), span };
     let elaborate::Open { mut term, holes: mut wild, .. } =
         elaborate::open_term(env, locals, &function, None, &[])?;
     for _ in 0..count {

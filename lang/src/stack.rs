@@ -1,24 +1,9 @@
-//! Refuses input that nests deeper than a worker's stack can hold.
+//! Lets a recursion go as deep as its input does, however large its frames are in this build.
 
-use std::cell::Cell;
+/// What the kernel's own recursions, and dropping a deep tree, may need below the caller.
+const RESERVE: usize = 128 << 20;
 
-use holm_logic::{Result, fail};
-
-/// Workers have 384 MB. The rest is for the kernel, and for dropping what was built.
-const BUDGET: usize = 280 << 20;
-
-thread_local! {
-    /// The shallowest place at which this thread has called [`check`].
-    static BASE: Cell<usize> = const { Cell::new(0) };
-}
-
-/// Fails if the recursion so far has used up the budget, or the work has been interrupted.
-pub(crate) fn check() -> Result<()> {
-    let marker = 0_u8;
-    let here = std::ptr::from_ref(&marker).addr();
-    BASE.set(BASE.get().max(here));
-    if BASE.get() - here > BUDGET {
-        fail!("this is nested too deeply: give some of its parts names of their own");
-    }
-    holm_logic::interrupt::check()
+/// Runs `work`, on a new stack if little of this one is left. Only what is used is touched.
+pub(crate) fn deeper<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(RESERVE, 3 * RESERVE, work)
 }

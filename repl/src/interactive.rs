@@ -7,6 +7,7 @@ mod goals;
 mod input;
 mod journal;
 mod lookup;
+mod program;
 mod proof;
 mod session;
 mod style;
@@ -98,7 +99,7 @@ fn serve(arguments: &Arguments) -> io::Result<u8> {
         match &line {
             Line::Text(text) => enter(&mut session, pending.push(text)),
             Line::Cancelled => pending = Pending::default(),
-            Line::End => enter(&mut session, pending.take_if(|_| true)),
+            Line::End => enter(&mut session, pending.take()),
         }
         let complete = pending.take_if(|text| session.is_complete(text));
         enter(&mut session, complete);

@@ -1,5 +1,6 @@
 //! Diagnostics for people, with the source that they speak of.
 
+use std::cell::Cell;
 use std::io::IsTerminal;
 use std::ops::Range;
 
@@ -9,6 +10,11 @@ use holm_lang::document::SourceFile;
 
 /// The most bytes in a line of source that is shown.
 const LONGEST_LINE: usize = 1_000;
+
+thread_local! {
+    /// The index of the lines of the latest file, which may have many errors.
+    static LAST_SOURCE: Cell<Option<Source<SourceFile>>> = const { Cell::new(None) };
+}
 
 /// Whether standard output takes colour.
 pub fn has_colour() -> bool {
@@ -32,8 +38,12 @@ pub fn error(file: &SourceFile, diagnostic: &Diagnostic) -> String {
     report.with_helps(&diagnostic.notes);
     report
         .with_notes(diagnostic.goal.iter().map(|goal| format!("the goal is\n{}", goal.trim_end())));
+    let is_same = |known: &Source<SourceFile>| std::ptr::eq(known.text(), file.text());
+    let source = LAST_SOURCE.take().filter(is_same).unwrap_or_else(|| Source::from(file.clone()));
     let mut bytes = Vec::new();
-    match report.finish().write_for_stdout((name.as_str(), Source::from(file.text())), &mut bytes) {
+    let written = report.finish().write_for_stdout((name.as_str(), &source), &mut bytes);
+    LAST_SOURCE.set(Some(source));
+    match written {
         Ok(()) => String::from_utf8_lossy(&bytes).into_owned(),
         Err(_) => plain(diagnostic),
     }

@@ -7,7 +7,7 @@ use holm_logic::prelude::{Map, Term, Type, TypeExt, TypeKind, fresh_var};
 use holm_syntax::ast;
 
 use super::types::{parameters, require_parameters};
-use super::{Declarer, demand, require_distinct};
+use super::{Declarer, demand, require_distinct, require_few};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::elaborate;
 
@@ -63,11 +63,13 @@ impl Declarer<'_> {
             self.declarations(&[ast::Datatype { head: head.clone(), constructors }])?;
         let context = self.context;
         self.logic(|env| datatype::declare_record(context, env, &parameters, &declarations[0]))?;
+        self.logic(|env| demand::record(env, &declarations[0]))?;
         self.logic(|env| demand::datatypes(env, &parameters, &declarations))
     }
 
     fn declarations(&mut self, written: &[ast::Datatype]) -> Result<(Vec<Type>, Vec<Declaration>)> {
         let first = &written[0].head;
+        require_few("types", written.iter().map(|datatype| &datatype.head.name))?;
         require_distinct("type", written.iter().map(|datatype| &datatype.head.name))?;
         let mut declarations = Vec::new();
         for ast::Datatype { head, constructors } in written {

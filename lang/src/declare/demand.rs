@@ -1,4 +1,5 @@
-//! What each definition must satisfy. This decides what a definition means: it is trusted.
+//! What each definition must satisfy. This decides what a definition means: it is trusted, and so is
+//! [`inductive::hypothesis`], which states a part of it.
 
 use holm_data::Datatype;
 use holm_define::datatype::{self, Declaration, stand_in};
@@ -16,6 +17,7 @@ fn constant(env: &Env, name: &str) -> Result<Term> {
 
 /// Requires that the fact `name` is proved and states `forall parameters, claim`.
 fn demand(env: &Env, name: &str, parameters: &[Term], claim: &Term) -> Result<()> {
+    interrupt::check_now()?;
     let fact =
         env.get(Space::Fact, name).ok_or_else(|| error!("`{name}` was not proved"))?.fact()?;
     let wanted = connective::forall(parameters, claim)?;
@@ -132,6 +134,9 @@ pub(super) fn datatypes(
             .map(|c| c.fields.iter().map(|field| field.subst(&types, &[])).collect());
         let fields = fields.collect::<Result<Vec<Vec<Term>>, _>>()?;
         let (branches, subject) = (datatype::branches(&fields, parameters), variables(&[ty]));
+        require_general(&branches, &fields, parameters)?;
+        let names = constructors.iter().map(|constructor| &*constructor.name);
+        listing(env, name, "constructors", names)?;
         let (case, mut clauses) = (constant(env, &format!("{name}.case"))?, Vec::new());
         for ((constructor, fields), branch) in constructors.iter().zip(&fields).zip(&branches) {
             let value = constant(env, &format!("{name}.{}", constructor.name))?.apply(fields)?;
@@ -142,6 +147,11 @@ pub(super) fn datatypes(
                 &[&fields[..], &branches].concat(),
                 &equation,
             )?;
+            for (field, _) in fields.iter().zip(&constructor.selectors).filter(|pair| *pair.1) {
+                let selector = format!("{name}.{}", name_of(field));
+                let equation = constant(env, &selector)?.app(&value)?.equals(field)?;
+                demand(env, &format!("{selector}_{}", constructor.name), fields, &equation)?;
+            }
             clauses.push(connective::exists(fields, &subject[0].equals(&value)?)?);
             let hypotheses: Vec<Term> = fields.iter().filter_map(holds).collect();
             let step = connective::implication(
@@ -161,6 +171,44 @@ pub(super) fn datatypes(
         let subject = variables(&motive.ty().uncurry().0);
         let claim = connective::implication(&cases, &motive.apply(&subject)?)?;
         demand(env, &format!("{name}.induct"), &[&motives[..], &subject].concat(), &claim)?;
+    }
+    Ok(())
+}
+
+/// A record's fields are listed in their written order.
+pub(super) fn record(
+    env: &Env,
+    Declaration { name, constructors, .. }: &Declaration,
+) -> Result<()> {
+    listing(env, name, "fields", constructors[0].fields.iter().map(name_of))
+}
+
+/// The type `owner` has a tag that lists its constants of these names. The elaborator reads it.
+fn listing<'n>(
+    env: &Env,
+    owner: &str,
+    key: &str,
+    names: impl Iterator<Item = &'n str>,
+) -> Result<()> {
+    let listed = env.get(Space::Type, owner).and_then(|entry| env.tag_of(entry, key));
+    let wanted = names.map(|name| format!("{owner}.{name}"));
+    if !listed.is_some_and(|listed| listed.split(' ').eq(wanted)) {
+        fail!("the {key} of `{owner}` are not listed as they were written");
+    }
+    Ok(())
+}
+
+/// The `branches` stand for any functions of their fields, to any type.
+fn require_general(branches: &[Term], fields: &[Vec<Term>], parameters: &[Type]) -> Result<()> {
+    let mut seen: Set<&Term> = fields.iter().flatten().collect();
+    let is_general = |branch: &Term| {
+        let result = branch.ty().uncurry().1;
+        branch.as_var().is_some()
+            && matches!(result.kind(), TypeKind::Var(_))
+            && !parameters.contains(result)
+    };
+    if branches.len() != fields.len() || !branches.iter().all(|b| is_general(b) && seen.insert(b)) {
+        fail!("the branches of the `match` are not distinct variables");
     }
     Ok(())
 }

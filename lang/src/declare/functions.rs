@@ -9,7 +9,7 @@ use holm_logic::Space;
 use holm_logic::prelude::{Propositional, Term, Thm};
 use holm_syntax::ast;
 
-use super::{Declarer, demand, locate};
+use super::{Declarer, demand, locate, require_few};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::elaborate;
 
@@ -51,6 +51,7 @@ impl Declarer<'_> {
         written: &[ast::Definition],
         attributes: &[ast::Attribute],
     ) -> Result<()> {
+        require_few("functions", written.iter().map(|definition| &definition.name))?;
         written
             .iter()
             .try_for_each(|definition| self.require_new(Space::Fact, &definition.name))?;
@@ -101,8 +102,9 @@ impl Declarer<'_> {
             };
         }
         // Recursion may be on a variable that the body's `fun` binds.
+        let functions: Vec<Term> = definitions.iter().map(|own| own.function.clone()).collect();
         for (definition, text) in definitions.iter_mut().zip(written) {
-            let avoid = [self.locals, &definition.parameters].concat();
+            let avoid = [self.locals, &functions, &definition.parameters].concat();
             let (more, body) = self.logic(|_| definition.body.strip_abs(&avoid))?;
             definition.parameters.extend(more);
             definition.body = body;

@@ -5,9 +5,12 @@ use holm_syntax::ast::{self, Link, Span, TermKind};
 
 use crate::names::last_part;
 
+/// In bytes.
+const LONGEST_CALL: usize = 2_000;
+
 fn children(term: &ast::Term) -> Vec<&ast::Term> {
     match &term.kind {
-        TermKind::Apply(head, arguments) => std::iter::once(&**head).chain(arguments).collect(),
+        TermKind::Apply(head, arguments) => std::iter::once(&**head).chain(&**arguments).collect(),
         TermKind::Chain(links) => links
             .iter()
             .filter_map(|link| if let Link::Operand(term) = link { Some(term) } else { None })
@@ -86,7 +89,8 @@ pub(super) fn call(body: &ast::Term, call: &Term) -> Option<Span> {
     while let Some(term) = pending.pop() {
         let is_use = term.words()[0].as_name().is_some_and(|head| last_part(head) == name);
         pending.extend(children(term).into_iter().skip(usize::from(is_use)).rev());
-        if is_use {
+        // Comparing is quadratic, so a long call is not placed.
+        if is_use && term.span.range().len() < LONGEST_CALL {
             let mut written = Vec::new();
             written_words(term, &mut written);
             uses.push(((distance(&written, &wanted), written != wanted), term.span));

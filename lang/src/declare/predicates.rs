@@ -5,12 +5,15 @@ use holm_logic::Space;
 use holm_logic::prelude::*;
 use holm_syntax::ast;
 
-use super::{Declarer, demand, require_distinct};
+use super::{Declarer, demand, require_distinct, require_few};
 use crate::diagnostic::{self, Diagnostic};
 use crate::elaborate;
 
 /// The facts that each predicate gets, whose names no rule may take.
 const RESERVED: [&str; 3] = ["cases", "induct", "mutual_induct"];
+
+/// The most rules of one declaration. Its induction has a case for each.
+const MAX_RULES: usize = 1_000;
 
 /// `claim` with all its variables before all its premises.
 fn rule(written: &ast::Statement, claim: &Term, taken: &[Term]) -> Result<Rule> {
@@ -114,8 +117,18 @@ impl Declarer<'_> {
         written: &[ast::Inductive],
         attributes: &[ast::Attribute],
     ) -> diagnostic::Result<()> {
+        require_few("predicates", written.iter().map(|predicate| &predicate.name))?;
+        if let Some(rule) = written.iter().flat_map(|predicate| &predicate.rules).nth(MAX_RULES) {
+            let message = format!("this makes more than {MAX_RULES} rules, which is the limit");
+            return Err(Diagnostic::new(rule.name.span, message));
+        }
         for predicate in written {
             self.require_new(Space::Constant, &predicate.name)?;
+            if let Some(own) =
+                predicate.parameters.iter().find(|p| p.name.text == predicate.name.text)
+            {
+                return Err(elaborate::taken(&own.name.text, own.name.span));
+            }
             require_distinct("rule", predicate.rules.iter().map(|rule| &rule.name))?;
             if let Some(rule) =
                 predicate.rules.iter().find(|rule| RESERVED.contains(&&*rule.name.text))

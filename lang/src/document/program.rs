@@ -137,6 +137,18 @@ impl Document {
         Ok(())
     }
 
+    /// The goal that `case name` proves, in the proof of this program.
+    pub fn obligation(&self, written: &ast::Program, name: &str) -> Result<Goal> {
+        let refuse = |message: String| Diagnostic::new(written.name.span, message);
+        let conditions = Conditions::of(&read::program(&self.env, written)?)
+            .map_err(|error| Diagnostic::from_logic(written.name.span, &error, &self.env))?;
+        match conditions.obligations.into_iter().find(|own| own.name == name) {
+            Some(Obligation { goal, proof: None, .. }) => Ok(goal),
+            Some(_) => Err(refuse(format!("`{name}` has its proof after its `assert`"))),
+            None => Err(refuse(format!("there is no obligation `{name}`"))),
+        }
+    }
+
     fn verify(
         &self,
         pending: &Pending,
@@ -151,6 +163,7 @@ impl Document {
         report.take_remarks(&context);
         if !failures.is_empty() {
             let mut error = doctor.report(&failures);
+            report.open_obligations = failures.iter().map(|(own, _)| own.name.clone()).collect();
             if has_searched {
                 // Running out of time here costs only the explanation.
                 let examine = || doctor.examine(&failures, &mut error, &mut report.findings).ok();

@@ -27,6 +27,8 @@ pub struct Report {
     pub remarks: Vec<Diagnostic>,
     /// What is known of a theorem whose proof failed.
     pub findings: super::Findings,
+    /// The names of a program's obligations that are not proved.
+    pub open_obligations: Vec<String>,
 }
 
 /// How a declaration went.
@@ -80,6 +82,7 @@ impl Report {
             is_replayed: false,
             remarks: Vec::new(),
             findings: Default::default(),
+            open_obligations: Vec::new(),
         }
     }
 

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use holm_logic::interrupt;
 use holm_syntax::ast::Declaration;
 
 use super::report::name_of;
@@ -14,6 +15,12 @@ pub struct SourceFile {
     path: PathBuf,
     text: Arc<String>,
     line_starts: Arc<[usize]>,
+}
+
+impl AsRef<str> for SourceFile {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
 }
 
 impl SourceFile {
@@ -37,6 +44,11 @@ impl SourceFile {
     /// The whole text.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Each declaration, parsed when it is asked for. One that is interrupted does not parse.
+    pub fn declarations(&self) -> impl Iterator<Item = Declaration> {
+        holm_syntax::declarations(&self.text, &|| interrupt::check().map_err(|e| e.to_string()))
     }
 
     /// The line of the byte at `offset`, counting from 1.

@@ -1,12 +1,16 @@
 //! The third pass: from a settled draft to a kernel term.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
+use holm_logic::kernel::Binders;
 use holm_logic::{Const, Term, Type};
 use holm_syntax::ast::Span;
 
 use super::unify::Ty;
-use super::{Draft, Elaborator, letter};
+use super::{Draft, Elaborator, letter, type_too_large};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::names;
 
@@ -15,8 +19,15 @@ use crate::names;
 pub(super) enum Value<'d> {
     /// The variable of the binder that has this many binders around it.
     Bound(u32, Type),
-    /// The scrutinee of a `match`, or a part of it.
-    Draft(&'d Draft),
+    /// The scrutinee of a `match`, or a part of it. Each use would build it again, so it keeps the
+    /// latest result, with the number of binders that were around that.
+    Draft(&'d Draft, Rc<Cell<Option<(u32, Term)>>>),
+}
+
+impl<'d> Value<'d> {
+    pub fn of(draft: &'d Draft) -> Self {
+        Self::Draft(draft, Rc::default())
+    }
 }
 
 /// Builds one term.
@@ -24,8 +35,8 @@ pub(super) struct Builder<'b, 'e, 'd> {
     pub elaborator: &'b mut Elaborator<'e>,
     /// By variable. One with no value is a declaration's parameter, and stays free.
     pub values: Vec<Option<Value<'d>>>,
-    /// How many binders are around the part being built.
-    pub depth: u32,
+    /// Those around the part being built.
+    pub binders: Binders,
     /// How many cases the matches have been split into so far.
     pub cases: usize,
     span: Span,
@@ -34,14 +45,17 @@ pub(super) struct Builder<'b, 'e, 'd> {
 impl Elaborator<'_> {
     pub(super) fn build(&mut self, draft: &Draft, span: Span) -> Result<Term> {
         let values = vec![None; self.variables.len()];
-        Builder { elaborator: self, values, depth: 0, cases: 0, span }.term(draft)
+        let binders = Binders::default();
+        let term = Builder { elaborator: self, values, binders, cases: 0, span }.term(draft);
+        if self.types.has_overflowed() { Err(type_too_large(span)) } else { term }
     }
 
     /// The kernel type. An unknown becomes a type variable that nothing else mentions.
     pub(super) fn fix(&mut self, ty: Ty) -> Type {
-        let mut unknowns = Vec::new();
-        self.types.collect_unknowns(ty, &mut unknowns);
-        for unknown in unknowns {
+        for unknown in self.types.unknowns(ty) {
+            if self.types.view(unknown).is_some() {
+                continue;
+            }
             let mark = if self.is_open { "?" } else { "" };
             let variable = loop {
                 let variable = Type::var(format!("{mark}{}", letter(self.letters_tried)));
@@ -54,7 +68,7 @@ impl Elaborator<'_> {
             self.types.unify(unknown, rigid);
             self.invented.push(variable);
         }
-        self.types.export(ty, &mut |_| unreachable!("every unknown has just been fixed"))
+        self.types.finish(ty)
     }
 
     /// A variable of the text, as a free variable.
@@ -97,36 +111,66 @@ impl<'d> Builder<'_, '_, 'd> {
     }
 
     pub fn value(&mut self, value: &Value<'d>) -> Result<Term> {
+        let depth = self.binders.depth();
         match value {
-            Value::Bound(level, ty) => self.checked(Term::bound(self.depth - level - 1, ty)),
-            Value::Draft(draft) => self.term(draft),
+            Value::Bound(level, ty) => self.checked(Term::bound(depth - level - 1, ty)),
+            Value::Draft(draft, latest) => {
+                let known = latest.take().filter(|(own, term)| *own == depth || term.loose() == 0);
+                let term = known.map_or_else(|| self.term(draft), |(_, term)| Ok(term))?;
+                latest.set(Some((depth, term.clone())));
+                Ok(term)
+            }
         }
     }
 
     pub fn term(&mut self, draft: &'d Draft) -> Result<Term> {
         self.elaborator.may_go_on(self.span)?;
-        match draft {
+        crate::stack::deeper(|| match draft {
             Draft::Term(term) => Ok(term.clone()),
-            Draft::Variable(variable) => match self.values[*variable].clone() {
-                Some(value) => self.value(&value),
-                None => Ok(self.elaborator.free(*variable)),
-            },
+            Draft::Variable(variable) => self.variable(*variable),
             Draft::Constant(..) | Draft::Choice(_) => self.head(draft),
             Draft::Field(..) => self.application(draft, &[]),
             Draft::Apply(function, arguments) => self.application(function, arguments),
-            Draft::Lambda(variable, body) => {
-                let ty = self.elaborator.fix(self.elaborator.variables[*variable].ty);
-                self.values[*variable] = Some(Value::Bound(self.depth, ty.clone()));
-                self.depth += 1;
-                let body = self.term(body)?;
-                self.depth -= 1;
-                self.checked(Term::lambda(self.binder_name(*variable), &ty, &body))
-            }
+            Draft::Lambda(variable, body) => self.lambda(*variable, body),
+            Draft::Collection(constants, items) => self.collection(constants, items),
             Draft::Number(value, ty, span) => self.numeral(value, *ty, *span),
             Draft::Hole(index) => Ok(self.elaborator.hole(*index)),
             Draft::Match(cases) => self.compile(cases),
             Draft::Update(constructor, base, fields) => self.update(constructor, base, fields),
+        })
+    }
+
+    fn variable(&mut self, variable: usize) -> Result<Term> {
+        match self.values[variable].clone() {
+            Some(value) => self.value(&value),
+            None => Ok(self.elaborator.free(variable)),
         }
+    }
+
+    /// Goes under a binder, and gives its variable.
+    pub fn enter(&mut self, ty: &Type) -> Value<'d> {
+        self.binders.enter(ty);
+        Value::Bound(self.binders.depth() - 1, ty.clone())
+    }
+
+    /// Leaves the innermost binder, and gives its abstraction.
+    pub fn leave(&mut self, name: String, body: Term) -> Result<Term> {
+        let abstraction = self.binders.leave(name, body);
+        self.checked(abstraction)
+    }
+
+    fn lambda(&mut self, variable: usize, body: &'d Draft) -> Result<Term> {
+        let ty = self.elaborator.fix(self.elaborator.variables[variable].ty);
+        self.values[variable] = Some(self.enter(&ty));
+        let body = self.term(body)?;
+        self.leave(self.binder_name(variable).into(), body)
+    }
+
+    fn collection(&mut self, [add, empty]: &[Draft; 2], items: &'d [Draft]) -> Result<Term> {
+        let add = self.head(add)?;
+        let items = items.iter().map(|item| self.term(item)).collect::<Result<Vec<_>>>()?;
+        let empty = self.head(empty)?;
+        self.checked(items.iter().try_rfold(empty, |rest, item| add.app(item)?.app(&rest)))
     }
 
     pub fn binder_name(&self, variable: usize) -> &str {
@@ -158,23 +202,32 @@ impl<'d> Builder<'_, '_, 'd> {
 
     fn application(&mut self, function: &'d Draft, arguments: &'d [Draft]) -> Result<Term> {
         let mut arguments: Vec<_> = arguments.iter().collect();
-        let function = match function {
-            Draft::Field(index, owner) => {
-                let choice = &self.elaborator.choices[*index];
-                let position = choice.made().position;
-                if position > arguments.len() {
-                    let message =
-                        format!("`{}` needs {position} more argument(s) here", choice.shown);
-                    return Err(Diagnostic::new(choice.span, message));
-                }
-                arguments.insert(position, owner);
-                self.head(&Draft::Choice(*index))?
-            }
-            _ => self.term(function)?,
-        };
-        let arguments = arguments.into_iter().map(|argument| self.term(argument));
-        let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        self.apply(function, &arguments)
+        let mut term = match function {
+            Draft::Field(choice, owner) => self.method(*choice, owner, &mut arguments),
+            _ => self.term(function),
+        }?;
+        for argument in arguments {
+            let argument = self.term(argument)?;
+            term = self.apply(term, &[argument])?;
+        }
+        Ok(term)
+    }
+
+    /// The function of `owner.name`. The owner takes its place among the `arguments`.
+    fn method(
+        &mut self,
+        index: usize,
+        owner: &'d Draft,
+        arguments: &mut Vec<&'d Draft>,
+    ) -> Result<Term> {
+        let choice = &self.elaborator.choices[index];
+        let position = choice.made().position;
+        if position > arguments.len() {
+            let message = format!("`{}` needs {position} more argument(s) here", choice.shown);
+            return Err(Diagnostic::new(choice.span, message));
+        }
+        arguments.insert(position, owner);
+        self.head(&Draft::Choice(index))
     }
 
     fn update(

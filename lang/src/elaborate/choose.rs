@@ -10,7 +10,7 @@ use super::infer::Typed;
 use super::unify::{Head, Ty};
 use super::{Draft, Elaborator};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::notation::Shape;
+use crate::notation::{self, Shape};
 use crate::{implicit, names};
 
 /// The types whose constants are meant when nothing else decides, in order.
@@ -34,7 +34,7 @@ pub(super) struct Choice {
     /// What the user wrote.
     pub shown: String,
     pub span: Span,
-    ty: Ty,
+    pub ty: Ty,
     state: State,
 }
 
@@ -54,6 +54,20 @@ impl Choice {
             State::Made(candidate) => candidate,
             _ => unreachable!("`settle` makes every choice or fails"),
         }
+    }
+
+    pub fn is_made(&self) -> bool {
+        matches!(self.state, State::Made(_))
+    }
+
+    /// The type that selects the meaning of an operator, as long as it is not known to do so.
+    pub fn operand_type(&self) -> Option<Ty> {
+        if let State::Operator(owner) = self.state { Some(owner) } else { None }
+    }
+
+    pub fn is_arithmetic(&self) -> bool {
+        let names = ["add", "sub", "mul", "div", "mod", "neg", "pow", "le", "lt", "dvd"];
+        self.operand_type().is_some() && names.contains(&self.name.as_str())
     }
 }
 
@@ -78,7 +92,8 @@ impl Elaborator<'_> {
             let (name, ty) = (self.variables[index].name.clone(), self.variables[index].ty);
             Candidate { name, draft: Draft::Variable(index), ty, is_users: true, position: 0 }
         };
-        self.recursive.iter().map(candidate).filter(|found| is_wanted(&found.name)).collect()
+        let wanted = self.recursive.iter().filter(|&&index| is_wanted(&self.variables[index].name));
+        wanted.map(candidate).collect()
     }
 
     fn candidates(&mut self, mut found: Vec<Candidate>, constants: Vec<Const>) -> Vec<Candidate> {
@@ -116,6 +131,24 @@ impl Elaborator<'_> {
             found = self.candidates(recursive, names::meanings(self.env, name));
         }
         self.one_of(name, found, span)
+    }
+
+    /// The function `name` behind `symbol`. A later definition of that name does not change it.
+    pub(super) fn symbol_function(
+        &mut self,
+        symbol: &str,
+        name: &str,
+        span: Span,
+    ) -> Result<Typed> {
+        let declared = notation::declared_functions(self.env, symbol);
+        let latest = self.env.get(Space::Constant, name).filter(|entry| !entry.in_library());
+        let is_hidden = !self.recursive_candidates(|full| full == name).is_empty()
+            || latest.is_some_and(|entry| !entry.constant().is_ok_and(|c| declared.contains(&c)));
+        let found = match is_hidden && !declared.is_empty() {
+            true => self.constant_among(name, declared, span)?,
+            false => self.global(name, span)?,
+        };
+        found.ok_or_else(|| self.unbound(name, span))
     }
 
     /// One of `constants`, by type.
@@ -238,6 +271,7 @@ impl Elaborator<'_> {
             all.iter().filter(|found| types.fits(found.ty, ty)).cloned().collect();
         has_learnt |= left.len() < all.len() || left.len() == 1;
         if left.is_empty() {
+            self.may_go_on(self.choices[index].span)?;
             return Err(self.none_fits(&self.choices[index], all));
         } else if left.len() == 1 {
             self.types.unify(left[0].ty, ty);
@@ -249,52 +283,6 @@ impl Elaborator<'_> {
             self.choices[index].state = State::Among(left);
         }
         Ok(has_learnt)
-    }
-
-    /// Makes every choice, and gives each numeral a type.
-    pub(super) fn settle(&mut self) -> Result<()> {
-        let mut open: Vec<usize> = (0..self.choices.len()).collect();
-        loop {
-            self.propagate(&mut open)?;
-            // Arithmetic waits, since any other choice may yet tell which numbers are meant.
-            let Some(&index) = open.iter().find(|&&index| !self.is_arithmetic(index)) else {
-                break;
-            };
-            self.apply_default(index)?;
-        }
-        for index in open {
-            if let State::Operator(owner) = self.choices[index].state {
-                self.default_to(owner, "int");
-            }
-            while !matches!(self.choices[index].state, State::Made(_)) {
-                if !self.try_choice(index)? {
-                    self.apply_default(index)?;
-                }
-            }
-        }
-        for ty in std::mem::take(&mut self.numerals) {
-            self.default_to(ty, "int");
-        }
-        Ok(())
-    }
-
-    fn propagate(&mut self, open: &mut Vec<usize>) -> Result<()> {
-        loop {
-            let mut has_learnt = false;
-            for &index in open.iter().chain(open.iter().rev()) {
-                has_learnt |= self.try_choice(index)?;
-            }
-            open.retain(|&index| !matches!(self.choices[index].state, State::Made(_)));
-            if !has_learnt {
-                return Ok(());
-            }
-        }
-    }
-
-    fn is_arithmetic(&self, index: usize) -> bool {
-        let names = ["add", "sub", "mul", "div", "mod", "neg", "pow", "le", "lt", "dvd"];
-        let choice = &self.choices[index];
-        matches!(choice.state, State::Operator(_)) && names.contains(&choice.name.as_str())
     }
 
     /// Makes `ty` the library's type of this name, if it is still unknown.
@@ -314,7 +302,7 @@ impl Elaborator<'_> {
     }
 
     /// Narrows a choice on which the types have no more to say.
-    fn apply_default(&mut self, index: usize) -> Result<()> {
+    pub(super) fn apply_default(&mut self, index: usize) -> Result<()> {
         let State::Among(all) = &self.choices[index].state else {
             let found = self.overloads(&self.choices[index].name.clone());
             if found.is_empty() {

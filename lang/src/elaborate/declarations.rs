@@ -1,6 +1,6 @@
 //! The terms of declarations: statements, definitions and inductive rules.
 
-use holm_logic::{Env, Term, Type, TypeExt};
+use holm_logic::{Env, Set, Term, Type, TypeExt};
 use holm_syntax::ast::{self, Binder, Span};
 
 use super::unify::Ty;
@@ -71,11 +71,11 @@ pub fn definitions(
     written: &[ast::Definition],
 ) -> Result<Vec<Definition>> {
     let mut elaborator = Elaborator::new(env, locals);
-    let heads = written.iter().map(|d| elaborator.head(&d.name, &d.parameters, d.result.as_ref()));
-    let heads = heads.collect::<Result<Vec<_>>>()?;
+    let heads = written.iter().map(|d| (&d.name, &d.parameters[..], d.result.as_ref()));
+    let heads = elaborator.heads(&heads.collect::<Vec<_>>())?;
     let mut drafts = Vec::new();
     for (definition, head) in written.iter().zip(&heads) {
-        elaborator.scope.clone_from(&head.parameters);
+        elaborator.enter(head);
         let mut terms =
             vec![(elaborator.infer(&definition.body, head.result)?, definition.body.span)];
         for measure in definition.decreasing.iter().flat_map(|clause| &clause.measures) {
@@ -98,13 +98,13 @@ pub fn inductives(
     written: &[ast::Inductive],
 ) -> Result<Vec<Inductive>> {
     let mut elaborator = Elaborator::new(env, locals);
-    let heads = written.iter().map(|p| elaborator.head(&p.name, &p.parameters, p.ty.as_ref()));
-    let heads = heads.collect::<Result<Vec<_>>>()?;
+    let heads = written.iter().map(|p| (&p.name, &p.parameters[..], p.ty.as_ref()));
+    let heads = elaborator.heads(&heads.collect::<Vec<_>>())?;
     let mut drafts = Vec::new();
     for (predicate, head) in written.iter().zip(&heads) {
-        elaborator.scope.clone_from(&head.parameters);
+        elaborator.enter(head);
         let rule = |rule: &ast::Statement| {
-            let (binders, span) = (rule.parameters.clone(), rule.claim.span);
+            let (binders, span) = (rule.parameters[..].into(), rule.claim.span);
             let kind =
                 ast::TermKind::Bind(ast::Quantifier::Forall, binders, rule.claim.clone().into());
             Ok((elaborator.typed(&ast::Term { kind, span })?.0, span))
@@ -121,6 +121,13 @@ struct Head {
     function: usize,
     parameters: Vec<usize>,
     result: Ty,
+}
+
+type WrittenHead<'w> = (&'w ast::Name, &'w [Binder], Option<&'w ast::Type>);
+
+/// The error for a variable whose name another has.
+pub(crate) fn taken(name: &str, span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("the name `{name}` is already taken here: choose another"))
 }
 
 /// A function, its parameters and its terms.
@@ -145,21 +152,33 @@ impl Elaborator<'_> {
     fn require_new(&mut self, name: &str, span: Span) -> Result<()> {
         let is_recursive = self.recursive.iter().any(|&index| self.variables[index].name == name);
         if is_recursive || self.variable(name).is_some() {
-            return Err(Diagnostic::new(
-                span,
-                format!("the name `{name}` is already taken here: choose another"),
-            ));
+            return Err(taken(name, span));
         }
         Ok(())
     }
 
-    fn head(
-        &mut self,
-        name: &ast::Name,
-        written: &[Binder],
-        result: Option<&ast::Type>,
-    ) -> Result<Head> {
-        self.scope.clear();
+    /// The functions and their parameters will all be free variables, so their names must differ.
+    fn heads(&mut self, written: &[WrittenHead]) -> Result<Vec<Head>> {
+        let functions: Set<&str> = written.iter().map(|(name, ..)| name.text.as_str()).collect();
+        let parameters = written.iter().flat_map(|&(own, parameters, _)| {
+            parameters.iter().map(|binder| &binder.name).filter(move |name| name.text != own.text)
+        });
+        if let Some(name) = parameters.into_iter().find(|name| functions.contains(&*name.text)) {
+            return Err(taken(&name.text, name.span));
+        }
+        written.iter().map(|&head| self.head(head)).collect()
+    }
+
+    /// Makes the parameters of `head` the variables in scope.
+    fn enter(&mut self, head: &Head) {
+        self.scope.truncate(0);
+        for &parameter in &head.parameters {
+            self.scope.push(&self.variables[parameter].name, parameter);
+        }
+    }
+
+    fn head(&mut self, (name, written, result): WrittenHead) -> Result<Head> {
+        self.scope.truncate(0);
         self.require_new(&name.text, name.span)?;
         let (parameters, result) = (self.parameters(written)?, self.annotation(result)?);
         let domains: Vec<_> = parameters.iter().map(|&index| self.variables[index].ty).collect();

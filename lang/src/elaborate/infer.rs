@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 use holm_syntax::ast::{self, Binder, Quantifier, Span, TermKind};
 
-use super::unify::Ty;
+use super::unify::{MAX_TYPE_SIZE, Ty};
 use super::{Draft, Elaborator};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::names;
@@ -16,37 +16,55 @@ pub(super) type Typed = (Draft, Ty);
 impl Elaborator<'_> {
     /// Drafts a term, which must have the type `expected`.
     pub(super) fn infer(&mut self, term: &ast::Term, expected: Ty) -> Result<Draft> {
+        // Operators and binders count for themselves.
+        let is_counted =
+            matches!(term.kind, TermKind::Chain(_) | TermKind::Bind(..) | TermKind::Let(..));
+        self.nested(term.span, (!is_counted).into(), |this| this.form(term, expected))
+    }
+
+    fn form(&mut self, term: &ast::Term, expected: Ty) -> Result<Draft> {
         let span = term.span;
-        self.may_go_on(span)?;
-        let (draft, ty) = match &term.kind {
-            TermKind::Chain(links) => {
-                return self.grouped(&notation::group(self.env, links)?, expected);
-            }
+        let typed = match &term.kind {
+            TermKind::Chain(links) => return self.chain(links, expected),
             TermKind::Match(scrutinee, arms) => {
                 return self.match_(scrutinee, arms, expected, span);
-            }
-            TermKind::Record(base, fields) => {
-                self.record(base.as_deref(), fields, expected, span)?
-            }
-            TermKind::If(condition, yes, no) => {
-                let function = self.builtin("ite", span)?;
-                let function = self.with_result(function, 3, expected);
-                self.call(function, [&**condition, yes, no], span)?
-            }
-            TermKind::Apply(head, arguments) => {
-                let function = self.typed(head)?;
-                self.call(function, arguments, head.span)?
-            }
-            TermKind::Bind(Quantifier::Fun, binders, body) => {
-                self.lambda(binders, body, expected)?
             }
             TermKind::Let(binder, value, body) => {
                 return self.let_in(binder, value, body, expected);
             }
-            _ => self.simple(term)?,
+            TermKind::Record(base, fields) => self.record(base.as_deref(), fields, expected, span),
+            TermKind::If(test, yes, no) => self.conditional([test, yes, no], expected, span),
+            TermKind::Apply(head, arguments) => self.application(head, arguments),
+            TermKind::Bind(Quantifier::Fun, binders, body) => self.lambda(binders, body, expected),
+            TermKind::Bind(kind, binders, body) => self.quantified(*kind, binders, body, span),
+            _ => self.simple(term),
         };
+        self.expecting(typed, expected, span)
+    }
+
+    fn expecting(&mut self, typed: Result<Typed>, expected: Ty, span: Span) -> Result<Draft> {
+        let (draft, ty) = typed?;
         self.require(span, ty, expected)?;
         Ok(draft)
+    }
+
+    fn chain(&mut self, links: &[ast::Link], expected: Ty) -> Result<Draft> {
+        self.grouped(&notation::group(self.env, links)?, expected)
+    }
+
+    fn application(&mut self, head: &ast::Term, arguments: &[ast::Term]) -> Result<Typed> {
+        let function = self.typed(head)?;
+        self.call(function, arguments, head.span)
+    }
+
+    /// The branches profit from the type that is expected of the whole.
+    fn conditional(&mut self, parts: [&ast::Term; 3], expected: Ty, span: Span) -> Result<Typed> {
+        let function = self.builtin("ite", span)?;
+        let range = |ty, _| Some(self.types.as_function(ty)?.1);
+        if let Some(result) = parts.iter().try_fold(function.1, range) {
+            self.types.unify(result, expected);
+        }
+        self.call(function, parts, span)
     }
 
     /// Drafts a term of any type.
@@ -70,12 +88,14 @@ impl Elaborator<'_> {
             TermKind::Decimal(digits, places) => self.decimal(digits, *places, span),
             TermKind::Char(c) => self.character(*c, span),
             TermKind::String(text) => {
+                self.require_length(text.chars().count(), span)?;
                 let element = self.character('\0', span)?.1;
                 let chars = text.chars().map(|c| Ok(self.character(c, span)?.0));
                 let chars = chars.collect::<Result<_>>()?;
                 self.collection(["list.Cons", "list.Nil"], chars, element, span)
             }
             TermKind::List(items) | TermKind::Set(items) => {
+                self.require_length(items.len(), span)?;
                 let element = self.types.unknown();
                 let items = items.iter().map(|item| self.infer(item, element));
                 let items = items.collect::<Result<_>>()?;
@@ -95,9 +115,6 @@ impl Elaborator<'_> {
                 let ty = self.annotation(Some(ty))?;
                 Ok((self.infer(inner, ty)?, ty))
             }
-            TermKind::Bind(quantifier, binders, body) => {
-                self.quantified(*quantifier, binders, body, span)
-            }
             TermKind::Alternatives(_) => misplaced("`|` belongs in a pattern; \"or\" is `\\/`"),
             TermKind::Reversed(_) => misplaced("`<-` reverses a rule, as in `rw [<- h]`"),
             _ => misplaced("`(name := value)` sets a tactic's option, and is no term"),
@@ -112,23 +129,12 @@ impl Elaborator<'_> {
         Ok((Draft::Constant(constant, ty), ty))
     }
 
-    /// Lets a function's arguments profit from the type expected of its result.
-    fn with_result(&mut self, function: Typed, arguments: usize, expected: Ty) -> Typed {
-        let range = |ty, _| Some(self.types.as_function(ty)?.1);
-        if let Some(result) = (0..arguments).try_fold(function.1, range) {
-            self.types.unify(result, expected);
-        }
-        function
-    }
-
     /// The variable of this name, if one is in scope.
     pub(super) fn variable(&mut self, name: &str) -> Option<Typed> {
-        if let Some(&index) = self.scope.iter().rfind(|&&index| self.variables[index].name == name)
-        {
+        if let Some(index) = self.scope.get(name) {
             return Some((Draft::Variable(index), self.variables[index].ty));
         }
-        let local =
-            self.locals.iter().rfind(|local| local.as_var().is_some_and(|n| **n == *name))?;
+        let local = *self.locals.get(name)?;
         Some((Draft::Term(local.clone()), self.types.known(local.ty())))
     }
 
@@ -153,9 +159,10 @@ impl Elaborator<'_> {
     }
 
     pub(super) fn unbound(&self, name: &str, span: Span) -> Diagnostic {
-        let introduced = self.scope.iter().chain(&self.recursive);
-        let mut nearby: Vec<&str> = introduced.map(|&i| self.variables[i].name.as_str()).collect();
-        nearby.extend(self.locals.iter().filter_map(|local| Some(&**local.as_var()?)));
+        let recursive = self.recursive.iter().map(|&index| self.variables[index].name.as_str());
+        let mut locals: Vec<&str> = self.locals.keys().copied().collect();
+        locals.sort_unstable();
+        let nearby: Vec<&str> = self.scope.names(0).chain(recursive).chain(locals).collect();
         names::unknown_constant(self.env, name, span, &nearby)
     }
 
@@ -245,18 +252,16 @@ impl Elaborator<'_> {
     }
 
     fn grouped(&mut self, chain: &Grouped, expected: Ty) -> Result<Draft> {
-        self.may_go_on(chain.span())?;
-        let (draft, ty) = match chain {
+        let typed = match chain {
             Grouped::Operand(term) => return self.infer(term, expected),
-            Grouped::Prefix(operator, span, operand) => {
-                self.operation(*operator, operator.symbol, *span, &[operand])?
-            }
-            Grouped::Infix(symbol, span, _, operands) => {
-                self.infix(symbol, symbol, *span, &[&operands[0], &operands[1]])?
-            }
+            Grouped::Prefix(operator, span, operand) => self.nested(*span, 1, |this| {
+                this.operation(*operator, operator.symbol, *span, &[operand])
+            }),
+            Grouped::Infix(symbol, span, _, operands) => self.nested(*span, 1, |this| {
+                this.infix(symbol, symbol, *span, &[&operands[0], &operands[1]])
+            }),
         };
-        self.require(chain.span(), ty, expected)?;
-        Ok(draft)
+        self.expecting(typed, expected, chain.span())
     }
 
     fn infix(
@@ -285,9 +290,7 @@ impl Elaborator<'_> {
         let function = match operator.meaning {
             Meaning::Constant(name) => self.builtin(name, span)?,
             Meaning::Method(name, shape) => self.method(name, shape, shown, span),
-            Meaning::Function(name) => {
-                self.global(name, span)?.ok_or_else(|| self.unbound(name, span))?
-            }
+            Meaning::Function(name) => self.symbol_function(operator.symbol, name, span)?,
             Meaning::Iff => {
                 let (equals, bool) = (self.builtin("=", span)?, self.types.bool());
                 let connective = self.types.function(&[bool, bool], bool);
@@ -328,8 +331,13 @@ impl Elaborator<'_> {
         let [x, y] = ["x", "y"].map(|name| ast::Term { kind: TermKind::Name(name.into()), span });
         let body =
             self.infix(symbol, symbol, span, &[&Grouped::Operand(&x), &Grouped::Operand(&y)]);
-        self.scope.truncate(self.scope.len() - 2);
+        self.scope.truncate(self.scope.length() - 2);
         Ok(variables.iter().rfold(body?, |body, &variable| self.close(variable, body)))
+    }
+
+    /// A list is nested as deep as it is long.
+    fn require_length(&mut self, length: usize, span: Span) -> Result<()> {
+        self.nested(span, length, |_| Ok(()))
     }
 
     /// `[a, b]` or `{a, b}`, by the names of the constants that add an element and that have none.
@@ -344,10 +352,13 @@ impl Elaborator<'_> {
             (self.builtin(names[0], span)?, self.builtin(names[1], span)?);
         let wanted = self.types.function(&[element, ty], ty);
         self.require(span, add_ty, wanted)?;
-        Ok((items.into_iter().rfold(empty, |rest, item| add.clone().apply(vec![item, rest])), ty))
+        Ok((Draft::Collection([add, empty].into(), items), ty))
     }
 
     fn tuple(&mut self, items: &[ast::Term], span: Span) -> Result<Typed> {
+        if 2 * items.len() > MAX_TYPE_SIZE {
+            return Err(super::type_too_large(span));
+        }
         let mut items = items.iter().map(|item| self.typed(item)).collect::<Result<Vec<_>>>()?;
         let Some(last) = items.pop() else { return self.builtin("unit.Unit", span) };
         items.into_iter().try_rfold(last, |rest, item| {
@@ -368,17 +379,20 @@ impl Elaborator<'_> {
         domain: Ty,
         body: impl FnOnce(&mut Self) -> Result<Typed>,
     ) -> Result<Typed> {
-        self.may_go_on(binder.name.span)?;
-        let written = self.annotation(binder.ty.as_ref())?;
-        self.require(binder.name.span, written, domain)?;
-        let outer = self.scope.len();
-        let variable = self.introduce(&binder.name.text, domain);
-        let body = match &binder.pattern {
-            Some(pattern) => self.destructure(Draft::Variable(variable), domain, pattern, body)?,
-            None => body(self)?,
-        };
+        let outer = self.scope.length();
+        let variable = self.bind(binder, domain)?;
+        let body = self.nested(binder.name.span, 1, |this| match &binder.pattern {
+            Some(pattern) => this.destructure(Draft::Variable(variable), domain, pattern, body),
+            None => body(this),
+        })?;
         self.scope.truncate(outer);
         Ok(self.close(variable, body))
+    }
+
+    fn bind(&mut self, binder: &Binder, domain: Ty) -> Result<usize> {
+        let written = self.annotation(binder.ty.as_ref())?;
+        self.require(binder.name.span, written, domain)?;
+        Ok(self.introduce(&binder.name.text, domain))
     }
 
     fn lambda(&mut self, binders: &[Binder], body: &ast::Term, expected: Ty) -> Result<Typed> {
@@ -429,7 +443,7 @@ impl Elaborator<'_> {
         let (value, span) = (self.infer(value, ty)?, binder.name.span);
         let body = |this: &mut Self| Ok((this.infer(body, expected)?, expected));
         if let Some(pattern) = &binder.pattern {
-            return Ok(self.destructure(value, ty, pattern, body)?.0);
+            return Ok(self.nested(span, 1, |this| this.destructure(value, ty, pattern, body))?.0);
         }
         let (function, constant) =
             (self.abstraction(binder, ty, body)?, self.builtin("let_in", span)?);

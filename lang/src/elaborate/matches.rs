@@ -1,7 +1,8 @@
 //! Compiles a `match` to nested `T.case` constants, and to `if` for literals. The first arm that
 //! matches wins. A missing case, and an arm that nothing reaches, are errors.
 
-use holm_logic::{Const, Term, Type};
+use holm_logic::{Const, Set, Term, Type};
+use holm_syntax::ast::Span;
 
 use super::Draft;
 use super::build::{Builder, Value};
@@ -10,7 +11,13 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::names;
 
 /// The most cases that the matches of one term may be split into.
-const MAX_CASES: usize = 200_000;
+pub(super) const MAX_CASES: usize = 500_000;
+
+pub(super) fn too_many_cases(span: Span) -> Diagnostic {
+    let message =
+        format!("this `match` splits into more than {MAX_CASES} cases, which is the limit");
+    Diagnostic::new(span, message).note("match on fewer things at once")
+}
 
 /// A pattern, from which `peeled` successors have been taken.
 #[derive(Clone, Copy)]
@@ -53,7 +60,7 @@ impl<'d> Builder<'_, '_, 'd> {
             result: self.elaborator.fix(source.result),
             builder: self,
             source,
-            subjects: vec![Subject { value: Value::Draft(&source.scrutinee), known: None }],
+            subjects: vec![Subject { value: Value::of(&source.scrutinee), known: None }],
             reached: vec![false; source.arms.len()],
         };
         let term = compiler.rows(source.arms.iter().enumerate().map(row).collect())?;
@@ -67,28 +74,23 @@ impl<'d> Builder<'_, '_, 'd> {
 
 impl<'d> Compiler<'_, '_, '_, 'd> {
     fn rows(&mut self, mut rows: Vec<Row<'d>>) -> Result<Term> {
-        self.builder.elaborator.may_go_on(self.source.span)?;
+        self.count_case()?;
+        rows.iter_mut().for_each(bind_variables);
+        crate::stack::deeper(|| self.decide(&rows))
+    }
+
+    fn count_case(&mut self) -> Result<()> {
         self.builder.cases += 1;
         if self.builder.cases > MAX_CASES {
-            let message =
-                format!("this `match` splits into more than {MAX_CASES} cases, which is the limit");
-            return Err(
-                Diagnostic::new(self.source.span, message).note("match on fewer things at once")
-            );
+            return Err(too_many_cases(self.source.span));
         }
-        rows.iter_mut().for_each(bind_variables);
-        let Some(first) = rows.first() else {
-            let message = format!("this `match` has no case for `{}`", self.describe(0, false));
-            return Err(Diagnostic::new(self.source.span, message)
-                .note("add that case, or `| _ => ...` for all the rest"));
-        };
-        let Some(&test) = first.tests.first() else {
-            self.reached[first.arm] = true;
-            for &(variable, subject) in &first.bindings {
-                self.builder.values[variable] = Some(self.subjects[subject].value.clone());
-            }
-            return self.builder.term(&self.source.arms[first.arm].body);
-        };
+        self.builder.elaborator.may_go_on(self.source.span)
+    }
+
+    /// Goes on with the first test of the first row.
+    fn decide(&mut self, rows: &[Row<'d>]) -> Result<Term> {
+        let Some(first) = rows.first() else { return Err(self.missing_case()) };
+        let Some(&test) = first.tests.first() else { return self.take(first) };
         let mut column =
             rows.iter().flat_map(|row| &row.tests).filter(|t| t.subject == test.subject);
         let has_successors = column.any(|t| match t.pattern {
@@ -96,13 +98,31 @@ impl<'d> Compiler<'_, '_, '_, 'd> {
             _ => t.peeled > 0,
         });
         match test.pattern {
-            Pattern::Truth(_) => self.on_truth(test.subject, &rows),
+            Pattern::Truth(_) => self.on_truth(test.subject, rows),
             Pattern::Literal(Draft::Number(..)) if has_successors => {
-                self.on_constructors(test.subject, &rows)
+                self.on_constructors(test.subject, rows)
             }
-            Pattern::Literal(literal) => self.on_literal(test.subject, literal, &rows),
-            _ => self.on_constructors(test.subject, &rows),
+            Pattern::Literal(_) if !has_successors && first.tests.len() == 1 => {
+                self.on_literals(test.subject, rows)
+            }
+            Pattern::Literal(literal) => self.on_literal(test.subject, literal, rows),
+            _ => self.on_constructors(test.subject, rows),
         }
+    }
+
+    /// The result of a row that has matched.
+    fn take(&mut self, row: &Row<'d>) -> Result<Term> {
+        self.reached[row.arm] = true;
+        for &(variable, subject) in &row.bindings {
+            self.builder.values[variable] = Some(self.subjects[subject].value.clone());
+        }
+        self.builder.term(&self.source.arms[row.arm].body)
+    }
+
+    fn missing_case(&self) -> Diagnostic {
+        let message = format!("this `match` has no case for `{}`", self.describe(0, false));
+        Diagnostic::new(self.source.span, message)
+            .note("add that case, or `| _ => ...` for all the rest")
     }
 
     fn subject(&mut self, subject: usize) -> Result<Term> {
@@ -147,6 +167,17 @@ impl<'d> Compiler<'_, '_, '_, 'd> {
         self.builder.call(&self.builder.builtin("ite")?, &parts, &self.result)
     }
 
+    /// Whether `value` has the library's type of this name, and not a user's that hides it.
+    fn has_type(&self, value: &Term, name: &str) -> bool {
+        let named = || names::type_named(self.builder.elaborator.env, &format!("Std.{name}"));
+        value.ty().as_app().is_some_and(|(operator, _)| **operator.name() == *name)
+            && named().is_some_and(|(_, ty)| ty == *value.ty())
+    }
+
+    fn is_library(&self, constant: &Const, name: &str) -> bool {
+        names::notation(self.builder.elaborator.env, name).as_ref() == Some(constant)
+    }
+
     fn on_truth(&mut self, subject: usize, rows: &[Row<'d>]) -> Result<Term> {
         let mut branch = |truth: bool| {
             let rows = self.surviving(subject, rows, |_, test| {
@@ -159,13 +190,32 @@ impl<'d> Compiler<'_, '_, '_, 'd> {
         self.conditional([condition, yes, no])
     }
 
+    /// [`Self::on_literal`] for a run of rows that test nothing else, in one pass over them.
+    fn on_literals(&mut self, subject: usize, mut rows: &[Row<'d>]) -> Result<Term> {
+        let (value, mut excluded, mut branches) = (self.subject(subject)?, Set::default(), vec![]);
+        while let [row, later @ ..] = rows
+            && let [Test { subject: own, pattern: Pattern::Literal(literal), .. }] = row.tests[..]
+            && own == subject
+        {
+            self.count_case()?;
+            let literal = self.builder.term(literal)?;
+            if excluded.insert(literal.clone()) {
+                branches.push((self.builder.checked(value.equals(&literal))?, self.take(row)?));
+            }
+            rows = later;
+        }
+        let others = self.surviving(subject, rows, |this, test| {
+            let Pattern::Literal(other) = test.pattern else { return Ok(Some(vec![test])) };
+            Ok((!excluded.contains(&this.builder.term(other)?)).then(|| vec![test]))
+        })?;
+        let last = self.case(subject, None, others)?;
+        branches.into_iter().try_rfold(last, |no, (test, yes)| self.conditional([test, yes, no]))
+    }
+
     fn on_literal(&mut self, subject: usize, literal: &'d Draft, rows: &[Row<'d>]) -> Result<Term> {
         let (value, literal) = (self.subject(subject)?, self.builder.term(literal)?);
         // Elsewhere two literals may be one value, as 0 and 256 are in `word 8`.
-        let are_distinct = value
-            .ty()
-            .as_app()
-            .is_some_and(|(operator, _)| ["nat", "int", "real"].contains(&&**operator.name()));
+        let are_distinct = ["nat", "int", "real"].iter().any(|name| self.has_type(&value, name));
         let mut branch = |is_equal: bool| {
             let rows = self.surviving(subject, rows, |this, test| {
                 let Pattern::Literal(other) = test.pattern else { return Ok(Some(vec![test])) };
@@ -184,13 +234,13 @@ impl<'d> Compiler<'_, '_, '_, 'd> {
     }
 
     fn on_constructors(&mut self, subject: usize, rows: &[Row<'d>]) -> Result<Term> {
-        if let Value::Draft(Draft::Apply(function, parts)) = self.subjects[subject].value
+        if let Value::Draft(Draft::Apply(function, parts), _) = self.subjects[subject].value
             && let Draft::Constant(pair, _) = &**function
-            && names::notation(self.builder.elaborator.env, "prod.Pair").as_ref() == Some(pair)
+            && self.is_library(pair, "prod.Pair")
         {
             // `match a, b with` tests `a` and `b` themselves.
             return self
-                .branch(subject, pair, parts.iter().map(Value::Draft).collect(), rows)
+                .branch(subject, pair, parts.iter().map(Value::of).collect(), rows)
                 .map(|found| found.0);
         }
         let value = self.subject(subject)?;
@@ -206,15 +256,10 @@ impl<'d> Compiler<'_, '_, '_, 'd> {
         let mut arguments = vec![value.clone()];
         for constructor in &constructors {
             let types = names::field_types(constructor, value.ty());
-            let outer = self.builder.depth;
-            let fields = (outer..).zip(&types).map(|(level, ty)| Value::Bound(level, ty.clone()));
-            self.builder.depth += types.len() as u32;
-            let (body, binders) = self.branch(subject, constructor, fields.collect(), rows)?;
-            self.builder.depth = outer;
-            let close = |body, (name, ty): (String, &Type)| Term::lambda(name, ty, &body);
-            arguments.push(
-                self.builder.checked(binders.into_iter().zip(&types).try_rfold(body, close))?,
-            );
+            let fields = types.iter().map(|ty| self.builder.enter(ty)).collect();
+            let (body, binders) = self.branch(subject, constructor, fields, rows)?;
+            let close = |body, name| self.builder.leave(name, body);
+            arguments.push(binders.into_iter().try_rfold(body, close)?);
         }
         self.builder.call(&case, &arguments, &self.result)
     }
@@ -260,7 +305,9 @@ impl<'d> Compiler<'_, '_, '_, 'd> {
             }
             Pattern::Plus(..) => peel(),
             Pattern::Literal(Draft::Number(value, _, span))
-                if constructor.name().starts_with("nat.") =>
+                if ["nat.zero", "nat.succ"]
+                    .iter()
+                    .any(|name| self.is_library(constructor, name)) =>
             {
                 let message =
                     format!("beside a pattern `k + n`, a numeral is at most {MAX_OFFSET}");

@@ -1,9 +1,11 @@
 //! Type inference for `match` and its patterns.
 
 use dashu_int::UBig;
+use holm_logic::Set;
 use holm_syntax::ast::{self, Span, TermKind};
 
 use super::infer::Typed;
+use super::matches::{MAX_CASES, too_many_cases};
 use super::unify::Ty;
 use super::{Draft, Elaborator};
 use crate::diagnostic::{Diagnostic, Result};
@@ -77,22 +79,35 @@ impl Elaborator<'_> {
         ty: Ty,
         body: impl FnOnce(&mut Self) -> Result<Typed>,
     ) -> Result<(Arm, Ty)> {
-        let outer = self.scope.len();
-        let pattern = self.pattern(&Grouped::Operand(written), ty)?;
-        let bound: Vec<_> = self.scope[outer..].iter().map(|&i| &self.variables[i].name).collect();
-        if let Some(twice) = (0..bound.len()).find(|&i| bound[..i].contains(&bound[i])) {
-            let message = format!("this pattern binds `{}` twice", bound[twice]);
-            return Err(Diagnostic::new(written.span, message)
-                .note("use two names, and compare them by `if`"));
-        }
+        let outer = self.scope.length();
+        let pattern = self.whole_pattern(written, ty)?;
         let (body, result) = body(self)?;
         self.scope.truncate(outer);
         Ok((Arm { pattern, body, span: written.span }, result))
     }
 
+    /// The pattern of an arm, whose variables it brings into scope.
+    fn whole_pattern(&mut self, written: &ast::Term, ty: Ty) -> Result<Pattern> {
+        self.arms += 1;
+        if self.arms > MAX_CASES {
+            return Err(too_many_cases(written.span));
+        }
+        let (outer, mut seen) = (self.scope.length(), Set::default());
+        let pattern = self.pattern(&Grouped::Operand(written), ty)?;
+        if let Some(twice) = self.scope.names(outer).find(|name| !seen.insert(*name)) {
+            let message = format!("this pattern binds `{twice}` twice");
+            return Err(Diagnostic::new(written.span, message)
+                .note("use two names, and compare them by `if`"));
+        }
+        Ok(pattern)
+    }
+
     fn pattern(&mut self, written: &Grouped, ty: Ty) -> Result<Pattern> {
+        self.nested(written.span(), 1, |this| this.pattern_form(written, ty))
+    }
+
+    fn pattern_form(&mut self, written: &Grouped, ty: Ty) -> Result<Pattern> {
         let span = written.span();
-        self.may_go_on(span)?;
         match written {
             Grouped::Operand(term) => self.operand_pattern(term, ty),
             Grouped::Infix("::", _, _, parts) => {
@@ -145,30 +160,34 @@ impl Elaborator<'_> {
             TermKind::Ascribe(inner, written) => {
                 let stated = self.annotation(Some(written))?;
                 self.require(span, stated, ty)?;
-                self.operand_pattern(inner, ty)
+                self.pattern(&Grouped::Operand(inner), ty)
             }
-            TermKind::Tuple(items) | TermKind::List(items) => {
-                let is_list = matches!(term.kind, TermKind::List(_));
-                let Some((first, rest)) = items.split_first() else {
-                    let empty =
-                        self.builtin(if is_list { "list.Nil" } else { "unit.Unit" }, span)?;
-                    return self.constructed(empty, &[], ty, span);
-                };
-                let rest = match rest {
-                    [last] if !is_list => last.clone(),
-                    _ if is_list => ast::Term { kind: TermKind::List(rest.to_vec()), span },
-                    _ => ast::Term { kind: TermKind::Tuple(rest.to_vec()), span },
-                };
-                let join = self.builtin(if is_list { "list.Cons" } else { "prod.Pair" }, span)?;
-                self.constructed(
-                    join,
-                    &[Grouped::Operand(first), Grouped::Operand(&rest)],
-                    ty,
-                    span,
-                )
-            }
+            TermKind::List(items) => self.sequence(items, ["list.Cons", "list.Nil"], ty, span),
+            TermKind::Tuple(items) => self.sequence(items, ["prod.Pair", "unit.Unit"], ty, span),
             _ => Err(not_a_pattern(span)),
         }
+    }
+
+    /// A list or a tuple, by the names of the constants that join items and that have none.
+    fn sequence(
+        &mut self,
+        items: &[ast::Term],
+        names @ [join, empty]: [&str; 2],
+        ty: Ty,
+        span: Span,
+    ) -> Result<Pattern> {
+        let Some((first, rest)) = items.split_first() else {
+            let empty = self.builtin(empty, span)?;
+            return self.constructed(empty, &[], ty, span);
+        };
+        if rest.is_empty() && join == "prod.Pair" {
+            return self.pattern(&Grouped::Operand(first), ty);
+        }
+        let constructor = self.builtin(join, span)?;
+        let types = self.field_types(&constructor, 2, ty, span)?;
+        let first = self.pattern(&Grouped::Operand(first), types[0])?;
+        let rest = self.nested(span, 1, |this| this.sequence(rest, names, types[1], span))?;
+        Ok(Pattern::Constructor(constructor.0, vec![first, rest]))
     }
 
     /// A constructor with its fields, or a variable.
@@ -211,26 +230,39 @@ impl Elaborator<'_> {
 
     fn constructed(
         &mut self,
-        (constructor, whole): Typed,
+        constructor: Typed,
         fields: &[Grouped],
         ty: Ty,
         span: Span,
     ) -> Result<Pattern> {
-        let (mut domains, mut result) = (Vec::new(), whole);
+        let types = self.field_types(&constructor, fields.len(), ty, span)?;
+        let fields = fields.iter().zip(types).map(|(field, ty)| self.pattern(field, ty));
+        Ok(Pattern::Constructor(constructor.0, fields.collect::<Result<_>>()?))
+    }
+
+    /// The types of a constructor's fields, of which it must have as many as are `given`.
+    fn field_types(
+        &mut self,
+        (constructor, whole): &Typed,
+        given: usize,
+        ty: Ty,
+        span: Span,
+    ) -> Result<Vec<Ty>> {
+        let (mut domains, mut result) = (Vec::new(), *whole);
         while let Some((domain, range)) = self.types.as_function(result) {
             domains.push(domain);
             result = range;
         }
         // Constructors of one name may differ in their numbers of fields.
         while matches!(constructor, Draft::Choice(_))
-            && domains.len() < fields.len()
+            && domains.len() < given
             && let Some((domain, range)) = self.types.split_function(result)
         {
             domains.push(domain);
             result = range;
         }
-        if domains.len() != fields.len() {
-            let (wanted, given) = (domains.len(), fields.len());
+        if domains.len() != given {
+            let wanted = domains.len();
             let plural = if wanted == 1 { "" } else { "s" };
             let message = format!("this constructor has {wanted} field{plural}, not {given}");
             return Err(
@@ -238,8 +270,7 @@ impl Elaborator<'_> {
             );
         }
         self.require(span, result, ty)?;
-        let fields = fields.iter().zip(domains).map(|(field, domain)| self.pattern(field, domain));
-        Ok(Pattern::Constructor(constructor, fields.collect::<Result<_>>()?))
+        Ok(domains)
     }
 }
 

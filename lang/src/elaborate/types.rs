@@ -28,8 +28,8 @@ pub(super) fn convert(
     pending: Pending,
     hole: &mut dyn FnMut(Span) -> Result<Type>,
 ) -> Result<Type> {
-    let mut part = |part: &ast::Type| convert(env, part, pending, hole);
-    match &written.kind {
+    let mut part = |part: &ast::Type| crate::stack::deeper(|| convert(env, part, pending, hole));
+    let ty = match &written.kind {
         TypeKind::Variable(name) => Ok(Type::var(&name[1..])),
         TypeKind::Function(domain, range) => Ok(Type::fun(&part(domain)?, &part(range)?)),
         TypeKind::Number(number) => numeral(env, number, written.span),
@@ -41,7 +41,11 @@ pub(super) fn convert(
             }
         }
         TypeKind::Hole => hole(written.span),
+    }?;
+    if ty.size() as usize > super::unify::MAX_TYPE_SIZE {
+        return Err(super::type_too_large(written.span));
     }
+    Ok(ty)
 }
 
 fn apply(env: &Env, name: &str, arguments: Vec<Type>, span: Span, at: Span) -> Result<Type> {
@@ -60,11 +64,7 @@ fn apply(env: &Env, name: &str, arguments: Vec<Type>, span: Span, at: Span) -> R
             _ => error,
         });
     }
-    let ty = body.subst(&parameters.into_iter().zip(arguments).collect::<Vec<_>>());
-    if ty.size() as usize > super::unify::MAX_TYPE_SIZE {
-        return Err(super::type_too_large(span));
-    }
-    Ok(ty)
+    Ok(body.subst(&parameters.into_iter().zip(arguments).collect::<Vec<_>>()))
 }
 
 /// The type with `number` elements: `unit` is 1, `bit0 'n` is 2n and `bit1 'n` is 2n + 1.

@@ -1,9 +1,11 @@
 //! Types with unknowns, and their unification.
 
-use holm_logic::{Type, TypeKind, TypeOp};
+use std::cell::Cell;
+
+use holm_logic::{Map, Type, TypeKind, TypeOp};
 
 /// A type that may hold unknowns: an index into [`Unifier`].
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Ty(usize);
 
 /// The top of a type, without its arguments.
@@ -23,6 +25,8 @@ enum Node {
 
 /// The most nodes that a type may have as a tree. Nested pairs can double it at each `let`.
 pub const MAX_TYPE_SIZE: usize = 20_000;
+/// The most that is looked at of a function's type, which may hold many types of that size.
+const MOST_VISITS: usize = 50 * MAX_TYPE_SIZE;
 
 /// The types of one elaboration.
 #[derive(Default)]
@@ -30,15 +34,30 @@ pub struct Unifier {
     nodes: Vec<Node>,
     /// For each unknown, a bound on the length of the paths that lead to it.
     heights: Vec<u32>,
-    /// A type has grown past [`MAX_TYPE_SIZE`].
-    pub overflowed: bool,
+    /// The kernel type of each node that is known to hold no unknown.
+    settled: Vec<Option<Type>>,
+    imported: Map<Type, Ty>,
+    /// The unknowns that have been given values, in order.
+    assigned: Vec<Ty>,
+    overflowed: Cell<bool>,
 }
 
 impl Unifier {
     fn add(&mut self, node: Node) -> Ty {
         self.nodes.push(node);
         self.heights.push(0);
+        self.settled.push(None);
         Ty(self.nodes.len() - 1)
+    }
+
+    /// Whether a type has grown past [`MAX_TYPE_SIZE`]. From then on, no answer here is complete.
+    pub fn has_overflowed(&self) -> bool {
+        self.overflowed.get()
+    }
+
+    /// The unknowns that have been given values since the last call.
+    pub fn take_assigned(&mut self) -> Vec<Ty> {
+        std::mem::take(&mut self.assigned)
     }
 
     pub fn unknown(&mut self) -> Ty {
@@ -73,7 +92,11 @@ impl Unifier {
     }
 
     /// A kernel type, with the variables in `pairs` replaced.
-    pub fn import(&mut self, ty: &Type, pairs: &[(Type, Ty)]) -> Ty {
+    fn import(&mut self, ty: &Type, pairs: &[(Type, Ty)]) -> Ty {
+        let is_settled = pairs.is_empty() || !ty.has_variables();
+        if is_settled && let Some(&known) = self.imported.get(ty) {
+            return known;
+        }
         let head = match ty.kind() {
             TypeKind::Fun(..) => Head::Function,
             TypeKind::App(operator, _) => Head::Operator(operator.clone()),
@@ -83,7 +106,12 @@ impl Unifier {
             },
         };
         let arguments = ty.kind().children().map(|child| self.import(child, pairs)).collect();
-        self.add(Node::Known(head, arguments))
+        let node = self.add(Node::Known(head, arguments));
+        if is_settled {
+            self.settled[node.0] = Some(ty.clone());
+            self.imported.insert(ty.clone(), node);
+        }
+        node
     }
 
     fn find(&self, mut ty: Ty) -> Ty {
@@ -129,58 +157,76 @@ impl Unifier {
 
     /// Makes two types equal, if that can be done.
     pub fn unify(&mut self, a: Ty, b: Ty) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
-        match (self.view(a), self.view(b)) {
-            _ if a == b => true,
-            (None, None) => {
-                // The lower points to the higher, which keeps paths short.
-                let (low, high) =
-                    if self.heights[a.0] < self.heights[b.0] { (a, b) } else { (b, a) };
-                self.heights[high.0] = self.heights[high.0].max(self.heights[low.0] + 1);
-                self.assign(low, high)
-            }
-            (None, _) => self.assign(a, b),
-            (_, None) => self.assign(b, a),
-            (Some((f, xs)), Some((g, ys))) => {
-                let pairs: Vec<_> = xs.iter().copied().zip(ys.iter().copied()).collect();
-                f == g && pairs.into_iter().all(|(x, y)| self.unify(x, y))
+        let (mut next, mut pending) = (Some((a, b)), Vec::new());
+        for _ in 0..MOST_VISITS {
+            let Some((a, b)) = next.take().or_else(|| pending.pop()) else { return true };
+            let (a, b) = (self.find(a), self.find(b));
+            let agree = match (self.view(a), self.view(b)) {
+                _ if a == b => true,
+                (None, None) => {
+                    // The lower points to the higher, which keeps paths short.
+                    let (low, high) =
+                        if self.heights[a.0] < self.heights[b.0] { (a, b) } else { (b, a) };
+                    self.heights[high.0] = self.heights[high.0].max(self.heights[low.0] + 1);
+                    self.assign(low, high)
+                }
+                (None, _) => self.assign(a, b),
+                (_, None) => self.assign(b, a),
+                (Some((f, xs)), Some((g, ys))) => {
+                    pending.extend(xs.iter().copied().zip(ys.iter().copied()).rev());
+                    f == g
+                }
+            };
+            if !agree {
+                return false;
             }
         }
+        self.overflowed.set(true);
+        false
     }
 
     fn assign(&mut self, unknown: Ty, value: Ty) -> bool {
-        let (mut pending, mut size) = (vec![value], 0);
-        while let Some(part) = pending.pop() {
-            size += 1;
-            self.overflowed |= size > MAX_TYPE_SIZE;
-            if self.overflowed || self.find(part) == unknown {
-                return false;
-            }
-            pending.extend(self.view(part).map_or(&[][..], |(_, arguments)| arguments));
+        let mut occurs = false;
+        self.visit_unknowns(value, MAX_TYPE_SIZE, |found| occurs |= found == unknown);
+        if occurs || self.has_overflowed() {
+            return false;
         }
         self.nodes[unknown.0] = Node::Same(value);
+        self.assigned.push(unknown);
         true
     }
 
     /// Whether two types could be made equal. Changes nothing.
     pub fn fits(&mut self, a: Ty, b: Ty) -> bool {
-        let mut unknowns = Vec::new();
-        self.collect_unknowns(a, &mut unknowns);
-        self.collect_unknowns(b, &mut unknowns);
+        let before = self.assigned.len();
         let fits = self.unify(a, b);
-        for unknown in unknowns {
+        for unknown in self.assigned.drain(before..) {
             self.nodes[unknown.0] = Node::Unknown;
         }
         fits
     }
 
-    /// Appends the unknowns of a type that `found` lacks, from left to right.
-    pub fn collect_unknowns(&self, ty: Ty, found: &mut Vec<Ty>) {
-        match self.view(ty) {
-            Some((_, parts)) => parts.iter().for_each(|&part| self.collect_unknowns(part, found)),
-            None if found.contains(&self.find(ty)) => {}
-            None => found.push(self.find(ty)),
+    /// Calls `visit` on each occurrence of an unknown, from left to right. A type with more than
+    /// `limit` nodes overflows.
+    fn visit_unknowns(&self, ty: Ty, limit: usize, mut visit: impl FnMut(Ty)) {
+        let (mut next, mut pending, mut size) = (Some(ty), Vec::new(), 0);
+        while let Some(part) = next.take().or_else(|| pending.pop()) {
+            let part = self.find(part);
+            size += self.settled[part.0].as_ref().map_or(1, Type::size) as usize;
+            match &self.nodes[part.0] {
+                _ if size > limit || self.has_overflowed() => return self.overflowed.set(true),
+                _ if self.settled[part.0].is_some() => {}
+                Node::Known(_, arguments) => pending.extend(arguments.iter().rev()),
+                _ => visit(part),
+            }
         }
+    }
+
+    /// Each occurrence of an unknown in a type, from left to right.
+    pub fn unknowns(&self, ty: Ty) -> Vec<Ty> {
+        let mut found = Vec::new();
+        self.visit_unknowns(ty, MOST_VISITS, |unknown| found.push(unknown));
+        found
     }
 
     fn same(&self, a: Ty, b: Ty) -> bool {
@@ -213,16 +259,34 @@ impl Unifier {
         })
     }
 
-    /// The kernel type, with whatever `fill` gives for each unknown.
+    /// The kernel type, with whatever `fill` gives for each of its [`Unifier::unknowns`].
     pub fn export(&self, ty: Ty, fill: &mut dyn FnMut(Ty) -> Type) -> Type {
-        let Some((head, arguments)) = self.view(ty) else { return fill(self.find(ty)) };
-        let arguments: Vec<_> = arguments.iter().map(|&part| self.export(part, fill)).collect();
-        match head {
+        let ty = self.find(ty);
+        let (head, arguments) = match (&self.settled[ty.0], self.view(ty)) {
+            _ if self.has_overflowed() => return Type::var("?"),
+            (Some(known), _) => return known.clone(),
+            (_, Some(view)) => view,
+            (_, None) => return fill(ty),
+        };
+        let part = |&part: &Ty| crate::stack::deeper(|| self.export(part, fill));
+        let arguments: Vec<_> = arguments.iter().map(part).collect();
+        let whole = match head {
             Head::Rigid(ty) => ty.clone(),
-            Head::Function => Type::fun(&arguments[0], &arguments[1]),
+            Head::Function => return Type::fun(&arguments[0], &arguments[1]),
             Head::Operator(operator) => {
                 Type::app(operator, arguments).expect("it was imported with this many arguments")
             }
-        }
+        };
+        // Each unknown in it may have been small when it got its value, and have grown since.
+        self.overflowed.set(self.has_overflowed() || whole.size() as usize > MAX_TYPE_SIZE);
+        whole
+    }
+
+    /// The kernel type of one that has no unknown left.
+    pub fn finish(&mut self, ty: Ty) -> Type {
+        let whole = self.export(ty, &mut |_| unreachable!("every unknown has a value"));
+        let ty = self.find(ty);
+        self.settled[ty.0] = Some(whole.clone());
+        whole
     }
 }

@@ -27,7 +27,7 @@ impl Layout<'_> {
         let hint = if is_plain { hint } else { "x" };
         let is_free = |name: &String| {
             !(self.bound.contains(name)
-                || self.free.iter().any(|free| free.as_var().is_some_and(|own| **own == **name))
+                || self.free.get(name).is_some()
                 || SOFT_TACTIC_WORDS.iter().chain(SOFT_DECLARATION_WORDS).any(|word| word == name)
                 || name == "true"
                 || name == "false"

@@ -1,6 +1,6 @@
 //! Goals, facts and errors as text.
 
-use holm_goal::Goal;
+use holm_goal::{Goal, Hypothesis};
 use holm_logic::{Entry, Error, Fact, Item, Piece, Term};
 
 use super::Printer;
@@ -8,11 +8,22 @@ use super::Printer;
 /// Terms in a message have parts left out past this many nodes.
 const LIMIT_IN_MESSAGES: u32 = 400;
 
+/// Of a goal's hypotheses, the latest are shown, up to about this many nodes in all.
+const LIMIT_IN_GOALS: u32 = 50_000;
+
 impl Printer<'_> {
     /// A goal: its case, its variables, its hypotheses and its target, each on a line.
     pub fn goal(&self, goal: &Goal) -> String {
         let case = goal.case.iter().map(|case| format!("case {}", case.name));
-        case.chain(self.goal_lines(goal)).collect::<Vec<_>>().join("\n")
+        let mut nodes = 0;
+        let fits = |hypothesis: &&Hypothesis| {
+            nodes += u64::from(hypothesis.claim.size().min(self.limit));
+            nodes <= LIMIT_IN_GOALS.into()
+        };
+        let hidden = goal.hypotheses.len() - goal.hypotheses.iter().rev().take_while(fits).count();
+        let shown = Goal { hypotheses: goal.hypotheses.skip(hidden), ..goal.clone() };
+        let note = (hidden > 0).then(|| format!("({hidden} earlier hypotheses are not shown)"));
+        case.chain(note).chain(self.goal_lines(&shown)).collect::<Vec<_>>().join("\n")
     }
 
     /// The variables, the hypotheses and last the target of a goal. One may take several lines.

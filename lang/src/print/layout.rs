@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use holm_logic::{Const, Kind, Term, TermExt, Type, interrupt};
+use holm_syntax::lexer::{self, Token};
 use pretty::RcDoc;
 
 use super::Printer;
+use super::locals::{Locals, marked};
 use crate::notation::{INFIXES, Meaning, Operator, PREFIXES, Shape, UserInfix};
 use crate::{elaborate, implicit, names};
 
@@ -65,10 +67,10 @@ pub(super) type Form = (Doc, u32);
 /// The printing of one term.
 pub(super) struct Layout<'p> {
     pub printer: &'p Printer<'p>,
-    /// The free variables in scope.
-    pub scope: Vec<Term>,
-    /// Those of them that the term has.
-    pub free: Vec<Term>,
+    /// The term's free variables.
+    pub free: Locals,
+    /// Those of them that are not among the printer's locals, and so stand before these.
+    strangers: Locals,
     /// The names given to the bound variables, innermost last.
     pub bound: Vec<String>,
     /// Each place that could take a detail, and whether it does.
@@ -97,24 +99,15 @@ pub(super) fn hang(head: Doc, rest: Doc) -> Doc {
     head.append(RcDoc::line().append(rest).nest(2)).group()
 }
 
-/// A variable's name, marked with how many later variables in `scope` hide it.
-pub(super) fn variable_name(scope: &[Term], variable: &Term) -> String {
-    let name = variable.as_var().map_or("", |name| name);
-    let later = scope.iter().rev().take_while(|other| *other != variable);
-    match later.filter(|other| other.as_var() == variable.as_var()).count() {
-        0 => name.into(),
-        hiders => format!("{name}#{hiders}"),
-    }
-}
-
 impl<'p> Layout<'p> {
     pub fn new(printer: &'p Printer<'p>, term: &Term) -> Self {
-        let (scope, free) = (printer.scope(term), term.free_vars());
+        let free = term.free_vars();
+        let strangers = Locals::new(free.iter().rev().filter(|own| !printer.locals.contains(own)));
         let (bound, details, occurrences, is_explicit, in_let_value) = Default::default();
         Layout {
             printer,
-            scope,
-            free,
+            free: Locals::new(&free),
+            strangers,
             bound,
             details,
             occurrences,
@@ -124,7 +117,7 @@ impl<'p> Layout<'p> {
         }
     }
 
-    fn whole(&mut self, term: &Term) -> Doc {
+    pub fn whole(&mut self, term: &Term) -> Doc {
         self.occurrences.values_mut().for_each(|(met, _)| *met = 0);
         self.term(term, Place::ALONE)
     }
@@ -139,13 +132,35 @@ impl<'p> Layout<'p> {
         let text = self.whole(term).pretty(usize::MAX / 2).to_string();
         holm_syntax::parse_term(&text).is_ok_and(|written| {
             // A goal is often printed because the time is up.
-            let read = || elaborate::term(self.printer.env, &self.scope, &written, None);
+            let read = || elaborate::term(self.printer.env, &self.scope_of(&text), &written, None);
             interrupt::apart(None, read).is_ok_and(|read| read == *term)
         })
     }
 
+    /// The free variable that `name` means.
+    fn free_named(&self, name: &str) -> Option<&Term> {
+        self.printer.locals.get(name).or_else(|| self.strangers.get(name))
+    }
+
+    /// The variables in scope that bear on what `text` means.
+    fn scope_of(&self, text: &str) -> Vec<Term> {
+        let words = lexer::stream(text).filter_map(|(token, _)| match token {
+            Token::Name(word) | Token::Fixed(word) => Some(word),
+            _ => None,
+        });
+        let names = words
+            .flat_map(|word| word.match_indices('.').map(|(dot, _)| &word[..dot]).chain([word]));
+        let named = names.filter_map(|name| self.free_named(name).cloned());
+        self.printer
+            .locals
+            .type_holders()
+            .chain(self.strangers.type_holders())
+            .chain(named)
+            .collect()
+    }
+
     /// Drops those of these details that the term reads back without, the later ones first.
-    pub fn drop_needless(&mut self, places: &[usize], term: &Term, attempts: &mut usize) {
+    pub fn drop_needless(&mut self, places: &[usize], term: &Term, attempts: &mut u32) {
         if places.is_empty() || *attempts == 0 {
             return;
         }
@@ -225,7 +240,11 @@ impl<'p> Layout<'p> {
     fn free_variable(&mut self, variable: &Term) -> Doc {
         let name = match variable.as_var() {
             Some(name) if &**name == ELLIPSIS => ELLIPSIS.into(),
-            _ => variable_name(&self.scope, variable),
+            _ if self.strangers.contains(variable) => marked(
+                variable,
+                self.strangers.hiders(variable) + self.printer.locals.hiders(variable),
+            ),
+            _ => self.printer.variable(variable),
         };
         self.is_readable &= holm_syntax::is_name(&name);
         text(name)
@@ -239,8 +258,7 @@ impl<'p> Layout<'p> {
 
     /// Whether a variable in scope has this name.
     pub fn is_variable(&self, name: &str) -> bool {
-        self.bound.iter().any(|bound| bound == name)
-            || self.scope.iter().any(|free| free.as_var().is_some_and(|known| **known == *name))
+        self.bound.iter().any(|bound| bound == name) || self.free_named(name).is_some()
     }
 
     /// Whether notation stands for this very constant under this name.

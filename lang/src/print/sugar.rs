@@ -23,14 +23,17 @@ fn escaped(c: char, quote: char) -> String {
 impl Layout<'_> {
     /// The value of a `nat` in binary with no leading zero.
     fn binary(&self, mut term: &Term) -> Option<UBig> {
+        // Each of the two digits is looked up once.
+        let mut digits: [Option<&Const>; 2] = [None; 2];
         let (mut value, mut place, mut top_bit) = (UBig::ZERO, 0, true);
         while let Some((digit, rest)) = term.as_app() {
             let digit = digit.as_const()?;
-            top_bit = self.is(digit, "nat.bit1");
+            top_bit = **digit.name() == *"nat.bit1";
+            if digits[usize::from(top_bit)].replace(digit) != Some(digit) {
+                self.is(digit, if top_bit { "nat.bit1" } else { "nat.bit0" }).then_some(())?;
+            }
             if top_bit {
                 value.set_bit(place);
-            } else if !self.is(digit, "nat.bit0") {
-                return None;
             }
             (term, place) = (rest, place + 1);
         }

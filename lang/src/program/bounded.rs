@@ -6,6 +6,7 @@ use holm_refute::Effort;
 use holm_syntax::ast::Span;
 
 use super::Program;
+use super::long_arrays::LongArrays;
 use super::unroll::{Bound, Demand, Event, Runs, ground_types};
 
 /// The bounds on the turns of each loop that are tried, in order.
@@ -30,35 +31,53 @@ pub(super) enum Finding {
     Nothing(usize),
 }
 
-/// Looks for an input that meets the preconditions, and on which a run breaks the contract, or, if
-/// it `checks_annotations`, an invariant or a measure.
-pub(super) fn search(env: &Env, program: &Program, checks_annotations: bool) -> Result<Finding> {
+/// Where a run that goes wrong is looked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    /// It breaks the contract.
+    Contract,
+    /// It leaves a machine type, on arrays that are too long to write out.
+    LongArrays,
+    /// It breaks the contract, an invariant or a measure.
+    Annotations,
+}
+
+/// Looks for an input that meets the preconditions, and on which a run goes wrong.
+pub(super) fn search(env: &Env, program: &Program, aim: Aim) -> Result<Finding> {
     let (types, mut searched) = (ground_types(program)?, 0);
     let ground = |terms: &[Term]| {
         terms.iter().map(|term| term.subst(&types, &[])).collect::<Result<Vec<_>, _>>()
     };
-    let (parameters, requires) = (ground(&program.parameters)?, ground(&program.requires)?);
+    let parameters = ground(&program.parameters)?;
+    let arrays = LongArrays::among(if aim == Aim::LongArrays { &parameters } else { &[] })?;
+    if aim == Aim::LongArrays && arrays.is_empty() {
+        return Ok(Finding::Nothing(0));
+    }
     for turns in TURNS {
-        let bound = Bound { turns, checks_annotations };
-        let Some(runs) = Error::attempt(Runs::of(env, program, bound, &[]))? else { break };
-        let conditions: Vec<&Term> = runs.demands.iter().map(|demand| &demand.condition).collect();
+        let bound = Bound { turns, checks_annotations: aim == Aim::Annotations };
+        let runs = |inputs| Error::attempt(Runs::of(env, program, bound, &arrays, inputs));
+        let Some(Runs { demands, is_cut, .. }) = runs(&[])? else { break };
+        let is_sought = |own: &&Demand| aim != Aim::LongArrays || own.claim.duty.is_range();
+        let conditions: Vec<&Term> =
+            demands.iter().filter(is_sought).map(|demand| &demand.condition).collect();
         let mut goal = Goal::new(&parameters, connective::conjunction(&conditions)?);
-        for (place, fact) in requires.iter().enumerate() {
-            goal = goal.with_hypothesis(format!("pre{place}"), fact.clone());
+        for (place, fact) in ground(&program.requires)?.into_iter().enumerate() {
+            goal = goal.with_hypothesis(format!("pre{place}"), fact);
         }
+        let Some(goal) = arrays.restate(goal)? else { break };
         let found =
             Error::attempt(holm_refute::refute(env, &goal, Effort::Steps(STEPS)))?.flatten();
-        if let Some(mut input) = found.filter(|found| found.checked).map(|found| found.values)
-            && let Some(Runs { demands, mut events, .. }) =
-                Error::attempt(Runs::of(env, program, bound, &input))?
+        if let Some(values) = found.filter(|found| found.checked).map(|found| found.values)
+            && let Some(Runs { demands, mut events, .. }) = runs(&values)?
             && let Some(broken) = demands.into_iter().find(|demand| demand.condition.is_false())
         {
             events.truncate(broken.time);
+            let mut input = [arrays.values(&values)?, values.clone()].concat();
             input.retain(|(variable, _)| parameters.contains(variable));
             return Ok(Finding::Wrong(Run { input, events, broken }.into()));
         }
         searched = turns;
-        if !runs.is_cut {
+        if !is_cut {
             break;
         }
     }

@@ -172,14 +172,16 @@ impl Generator<'_> {
     /// Demands `claim` here, with an obligation for each conjunct.
     fn demand(&mut self, path: &Path, claim: &Claim) -> Result<Proof> {
         let value = self.value(&claim.term, path)?;
-        let is_whole =
-            claim.proof.is_some() || matches!(claim.duty, Duty::Overflow(_) | Duty::Range(_));
+        let is_whole = claim.proof.is_some() || claim.duty.is_range();
         let (Some((left, right)), false) = (claim.term.as_and(), is_whole || path.knows(&value))
         else {
             return self.oblige(path, claim, &value);
         };
-        let mut part =
-            |term: &Term| self.demand(path, &Claim { term: term.clone(), ..claim.clone() });
+        let mut part = |term: &Term| {
+            crate::stack::deeper(|| {
+                self.demand(path, &Claim { term: term.clone(), ..claim.clone() })
+            })
+        };
         let (left, right) = (part(left)?, part(right)?);
         Ok(Box::new(move |proved| left(proved)?.and(&right(proved)?)))
     }
@@ -190,6 +192,7 @@ impl Generator<'_> {
             let known = Thm::assume(value)?;
             return Ok(Box::new(|_| Ok(known)));
         }
+        interrupt::check()?;
         let (goal, versions) = path.goal(&self.program.parameters, value)?;
         let (word, place) = (claim.duty.word(), self.obligations.len());
         let count = self.counts.entry(word).or_default();
@@ -228,6 +231,7 @@ impl Generator<'_> {
             let skip = |end: Place| end.apply(&WP_SKIP, post, &[], &[&reached(after)?]);
             let mut theorem = end.map(skip).transpose()?;
             for (place, others, step) in steps.into_iter().rev() {
+                interrupt::check_now()?;
                 let first = step(proved, &WP.call(&[&others, post, &place.exit])?, theorem)?;
                 theorem = Some(place.apply(&WP_SEQ, post, &[], &[&first])?);
             }
@@ -242,7 +246,7 @@ impl Generator<'_> {
         command: &Term,
         mut path: Path,
     ) -> Result<Passage> {
-        crate::stack::check()?;
+        interrupt::check_now()?;
         let place = self.place(command, &path)?;
         // The value here of the command's first part, which is a function of the state.
         let first = command.spine().1.first().map(|part| reduce(part, &path.state)).transpose()?;

@@ -5,7 +5,7 @@ use holm_logic::prelude::*;
 use holm_refute::Effort;
 use holm_syntax::ast::Span;
 
-use super::bounded::{self, Finding, Run};
+use super::bounded::{self, Aim, Finding, Run};
 use super::mend::{Remedy, remedy};
 use super::obligation::{Failure, Obligation};
 use super::unroll::Event;
@@ -117,16 +117,17 @@ impl Doctor<'_> {
     ) -> Result<()> {
         let statements = self.program.statements();
         let has_loop = statements.iter().any(|statement| matches!(statement, Statement::While(_)));
-        let search = |checks_annotations| {
-            bounded::search(self.context.env, self.program, checks_annotations)
-        };
-        let finding = match search(false)? {
-            Finding::Nothing(turns) if has_loop => match search(true)? {
-                Finding::Nothing(_) => Finding::Nothing(turns),
-                wrong => wrong,
-            },
-            finding => finding,
-        };
+        let may_overflow = failures.iter().any(|(own, _)| own.duty.is_range());
+        let search = |aim| bounded::search(self.context.env, self.program, aim);
+        let mut finding = search(Aim::Contract)?;
+        for (aim, applies) in [(Aim::LongArrays, may_overflow), (Aim::Annotations, has_loop)] {
+            if applies
+                && matches!(finding, Finding::Nothing(_))
+                && let wrong @ Finding::Wrong(_) = search(aim)?
+            {
+                finding = wrong;
+            }
+        }
         let mut open: Vec<&Obligation> =
             failures.iter().map(|(obligation, _)| *obligation).collect();
         let has_no_run = matches!(finding, Finding::Nothing(_));
@@ -188,6 +189,11 @@ impl Doctor<'_> {
             report.notes.push(format!("`{}` breaks its contract{inputs}", self.program.name.text));
             findings.counterexample = Some(input);
         }
+        if claim.term.as_forall().is_some() && claim.duty.is_of_expression() {
+            report
+                .notes
+                .push("a function that a program makes is checked for every argument".into());
+        }
         let step = |(span, event): &(Span, Event)| {
             let what = match event {
                 Event::Stored(values) => self.values(values, ":="),
@@ -211,16 +217,24 @@ impl Doctor<'_> {
     }
 
     /// A remark for each `assume`, which makes the program's theorem say less than it seems to.
+    /// So does one in a program that it calls.
     pub fn assumptions(&self) -> Vec<Diagnostic> {
-        let remark = |statement: &Statement| match statement {
-            Statement::Assume(fact, Some(span)) => {
-                let (fact, line) = (self.show(fact), self.line(" on line ", *span, ""));
-                Some(Diagnostic::new(
-                    *span,
-                    format!("this covers only the runs in which `{fact}` holds{line}"),
-                ))
-            }
-            _ => None,
+        let remark = |statement: &Statement| {
+            let (fact, place, span) = match statement {
+                Statement::Assume(fact, Some(span)) => {
+                    (fact, self.line(" on line ", *span, ""), *span)
+                }
+                Statement::Call(call) => {
+                    let (owner, fact) = call.callee.assumption.as_ref()?;
+                    (fact, format!(" in `{owner}`"), call.span)
+                }
+                _ => return None,
+            };
+            let fact = self.show(fact);
+            Some(Diagnostic::new(
+                span,
+                format!("this covers only the runs in which `{fact}` holds{place}"),
+            ))
         };
         self.program.statements().into_iter().filter_map(remark).collect()
     }

@@ -35,9 +35,19 @@ pub(super) fn tuple(values: &[Term]) -> Result<Term> {
 /// The function that takes the tuple of `variables` to `body`.
 pub(super) fn function(variables: &[Term], body: &Term) -> Result<Term> {
     let nothing = Term::var("_#", tuple(&[])?.ty());
-    let (last, others) = variables.split_last().unwrap_or((&nothing, &[]));
-    let unpack = |rest: Term, variable| UNCURRY.call(&[Term::abs(variable, &rest)?]);
-    others.iter().try_rfold(Term::abs(last, body)?, unpack)
+    let variables = if variables.is_empty() { std::slice::from_ref(&nothing) } else { variables };
+    // The type of the function from each variable on, the last first.
+    let mut types = Vec::new();
+    let mut rest = variables[variables.len() - 1].clone();
+    for variable in variables.iter().rev().skip(1) {
+        rest = PAIR.call(&[variable, &rest])?;
+        types.push(Type::fun(rest.ty(), body.ty()));
+    }
+    let (uncurry, mut types) = (UNCURRY.get()?, [None].into_iter().chain(types.iter().map(Some)));
+    Ok(Term::bind(variables, body, |curried| match types.next().flatten() {
+        Some(ty) => Term::constant(&uncurry, &Type::fun(curried.ty(), ty))?.app(&curried),
+        None => Ok(curried),
+    })?)
 }
 
 /// The type of the procedures that give `results`.
@@ -48,8 +58,12 @@ pub(super) fn procedure_type(results: &[Term]) -> Result<Type> {
 impl Program {
     /// The relation between the parameters, which are free in it, and how a run ends.
     pub fn meaning(&self) -> Result<Term> {
+        if let Some(known) = self.meaning.get() {
+            return Ok(known.clone());
+        }
         let result = self.of_state(&tuple(&self.results)?)?;
-        PROCEDURE.call(&[self.block(&self.body)?, result])
+        let meaning = PROCEDURE.call(&[self.block(&self.body)?, result])?;
+        Ok(self.meaning.get_or_init(|| meaning).clone())
     }
 
     /// The constant that stands for the program.
@@ -87,7 +101,7 @@ impl Program {
     }
 
     fn command(&self, statement: &Statement) -> Result<Term> {
-        crate::stack::check()?;
+        interrupt::check_now()?;
         match statement {
             Statement::Assign { values, .. } => {
                 ASSIGN.call(&[self.of_state(&tuple(&self.variables)?.subst(&[], values)?)?])

@@ -1,25 +1,25 @@
 //! From the syntax tree of a program to a [`Program`]. It is trusted.
 
+mod loops;
+mod places;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 use holm_logic::{Entry, Space};
 use holm_syntax::ast::{self, CommandKind, Span, TermKind, Value};
 
 use super::meaning::procedure_type;
-use super::safety::{Range, Ranges, binary, is_int};
-use super::{Branch, Call, Claim, Duty, Loop, Program, Statement, modified, name_of};
+use super::safety::{Range, Ranges, Safety};
+use super::{Branch, Call, Claim, Duty, Program, Statement, flatten, name_of};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::{elaborate, names};
 
-constants! {
-    WORD_TO_NAT = "word.to_nat";
-}
-
 /// Each statement holds the whole state, so the work grows with the cube of this.
-const MOST_VARIABLES: usize = 128;
+const MOST_VARIABLES: usize = 256;
+/// Each `else if` is a block inside the one before it.
+const MOST_NESTED_BLOCKS: usize = 1_000;
 
 thread_local! {
     /// The programs read so far, by their theorems' claims, which name their constants.
@@ -41,7 +41,9 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
         results: Vec::new(),
         variables: Vec::new(),
         ranges: Ranges::default(),
+        counters: Vec::new(),
         block: Vec::new(),
+        depth: 0,
     };
     let parameters = reader.binders(&written.parameters)?;
     let mut requires: Vec<Term> = reader
@@ -54,7 +56,8 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
     }
     reader.parameters = parameters.len();
     let results = reader.binders(&written.results)?;
-    (reader.results, reader.variables) = (results.clone(), results.clone());
+    results.iter().try_for_each(|result| reader.add_to_state(result))?;
+    reader.results = results.clone();
     let mut ensures = reader.in_range(&results, written.name.span)?;
     for claim in &ensures {
         reader.block.push(Statement::Assume(claim.term.clone(), None));
@@ -64,11 +67,11 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
     }
     written.body.iter().try_for_each(|command| reader.command(command))?;
     let Reader { variables, block: body, .. } = reader;
-    if variables.len() > MOST_VARIABLES {
-        let message = format!("a program has at most {MOST_VARIABLES} variables");
-        return Err(Diagnostic::new(written.name.span, message)
-            .note("move a part into another, and `call` it"));
-    }
+    let assumption = flatten(&body).into_iter().find_map(|statement| match statement {
+        Statement::Assume(fact, Some(_)) => Some((written.name.text.clone(), fact.clone())),
+        Statement::Call(call) => call.callee.assumption.clone(),
+        _ => None,
+    });
     Ok(Program {
         name: written.name.clone(),
         parameters,
@@ -77,6 +80,8 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
         requires,
         ensures,
         body,
+        assumption,
+        meaning: Default::default(),
     })
 }
 
@@ -90,8 +95,12 @@ struct Reader<'a> {
     results: Vec<Term>,
     variables: Vec<Term>,
     ranges: Ranges,
+    /// Those of the `for`s around this place, which no statement may change.
+    counters: Vec<Term>,
     /// The statements of the innermost block so far.
     block: Vec<Statement>,
+    /// How many blocks are around that.
+    depth: usize,
 }
 
 /// A type, and the machine type that was written for its integers.
@@ -100,6 +109,10 @@ type Declared = (Type, Option<Range>);
 impl Reader<'_> {
     fn logic<T>(&self, span: Span, result: holm_logic::Result<T>) -> Result<T> {
         result.map_err(|error| Diagnostic::from_logic(span, &error, self.env))
+    }
+
+    fn safety(&self) -> Safety<'_> {
+        Safety::new(self.env, &self.ranges)
     }
 
     fn formula(&self, written: &ast::Term) -> Result<Term> {
@@ -114,7 +127,7 @@ impl Reader<'_> {
     }
 
     fn guard(&mut self, term: &Term, span: Span) -> Result<()> {
-        for (duty, claim) in self.logic(span, self.ranges.checks(term))? {
+        for (duty, claim) in self.logic(span, self.safety().checks(term))? {
             self.block.push(Statement::Check(Claim::new(duty, claim, span)));
         }
         Ok(())
@@ -131,7 +144,7 @@ impl Reader<'_> {
         let mut plain = written.clone();
         let range = match &mut plain.kind {
             ast::TypeKind::Apply(name, parts) if name.text == "array" => {
-                parts.first_mut().and_then(machine)
+                std::sync::Arc::make_mut(parts).first_mut().and_then(machine)
             }
             _ => machine(&mut plain),
         };
@@ -140,14 +153,26 @@ impl Reader<'_> {
 
     fn declare(&mut self, name: &ast::Name, (ty, range): Declared) -> Result<Term> {
         if self.scope.iter().any(|variable| name_of(variable) == name.text) {
-            let message = format!("the name `{}` is already taken here: choose another", name.text);
-            return Err(Diagnostic::new(name.span, message));
+            return Err(elaborate::taken(&name.text, name.span));
         }
         let variable = Term::var(name.text.as_str(), &ty);
         self.ranges.0.remove(&variable);
         self.ranges.0.extend(range.map(|range| (variable.clone(), range)));
         self.scope.push(variable.clone());
         Ok(variable)
+    }
+
+    /// A variable of an earlier block lends its place to a later one of its name and type.
+    fn add_to_state(&mut self, variable: &Term) -> Result<()> {
+        if !self.variables.contains(variable) {
+            self.variables.push(variable.clone());
+        }
+        if self.variables.len() > MOST_VARIABLES {
+            let message = format!("a program has at most {MOST_VARIABLES} variables");
+            return Err(Diagnostic::new(self.name.span, message)
+                .note("move a part into another, and `call` it"));
+        }
+        Ok(())
     }
 
     fn binders(&mut self, written: &[ast::Binder]) -> Result<Vec<Term>> {
@@ -170,6 +195,10 @@ impl Reader<'_> {
     /// The variable of this name, which is about to change.
     fn target(&self, name: &str, span: Span) -> Result<Term> {
         match self.scope.iter().position(|variable| name_of(variable) == name) {
+            Some(place) if self.counters.contains(&self.scope[place]) => {
+                Err(Diagnostic::new(span, format!("`{name}` counts a `for`, so it cannot change"))
+                    .note("a `while` leaves the steps to you"))
+            }
             Some(place) if place >= self.parameters => Ok(self.scope[place].clone()),
             Some(_) => {
                 Err(Diagnostic::new(span, format!("`{name}` is a parameter, so it cannot change"))
@@ -182,22 +211,25 @@ impl Reader<'_> {
 
     fn nested(&mut self, commands: &[ast::Command]) -> Result<Vec<Statement>> {
         let (outer, visible) = (std::mem::take(&mut self.block), self.scope.len());
+        self.depth += 1;
         commands.iter().try_for_each(|command| self.command(command))?;
+        self.depth -= 1;
         self.scope.truncate(visible);
         Ok(std::mem::replace(&mut self.block, outer))
     }
 
     fn command(&mut self, command: &ast::Command) -> Result<()> {
         let span = command.span;
-        self.logic(span, crate::stack::check())?;
+        self.logic(span, interrupt::check())?;
+        if self.depth > MOST_NESTED_BLOCKS {
+            let limit = format!("{MOST_NESTED_BLOCKS} deep, which is the limit");
+            return Err(Diagnostic::new(span, format!("blocks are nested more than {limit}")));
+        }
         match &command.kind {
             CommandKind::Var(names, value) => self.var(names, value.as_ref(), span)?,
             CommandKind::Assign(places, Value::Terms(terms)) => {
                 require_count(places.len(), terms.len(), span)?;
-                let mut values = Vec::new();
-                for (place, term) in places.iter().zip(terms) {
-                    self.update(place, term.clone(), &mut values, span)?;
-                }
+                let values = self.updates(places, terms, span)?;
                 self.assign(values, false, span)?;
             }
             CommandKind::Assign(places, Value::Call(name, arguments)) => {
@@ -245,6 +277,7 @@ impl Reader<'_> {
             CommandKind::While { test, invariants, measures, body } => {
                 self.repeat(test, invariants, measures, body)?;
             }
+            CommandKind::For { head, invariants, body } => self.count(head, invariants, body)?,
         }
         Ok(())
     }
@@ -270,7 +303,8 @@ impl Reader<'_> {
                 require_count(names.len(), terms.len(), span)?;
                 for (term, declared) in terms.iter().zip(&written) {
                     let value = self.expression(term, declared.as_ref().map(|(ty, _)| ty))?;
-                    inferred.push((value.ty().clone(), self.ranges.of(&value)));
+                    inferred
+                        .push((value.ty().clone(), self.logic(span, self.safety().range(&value))?));
                     values.push(value);
                 }
             }
@@ -291,9 +325,8 @@ impl Reader<'_> {
         for (place, ((name, _), declared)) in names.iter().zip(written).enumerate() {
             let declared = declared.or_else(|| inferred.get(place).cloned());
             let variable = self.declare(name, declared.ok_or_else(|| needs_type(name))?)?;
-            if !self.variables.contains(&variable) {
-                self.variables.push(variable.clone());
-            }
+            self.require_known_type(&variable, name)?;
+            self.add_to_state(&variable)?;
             targets.push(variable);
         }
         match call {
@@ -305,43 +338,33 @@ impl Reader<'_> {
         }
     }
 
-    /// Adds to `values` the new value of the variable of which `place` is a part.
-    fn update(
-        &mut self,
-        place: &ast::Term,
-        value: ast::Term,
-        values: &mut Vec<(Term, Term)>,
-        span: Span,
-    ) -> Result<()> {
-        let whole = |kind| ast::Term { kind, span };
-        if let TermKind::Index(owner, index) = &place.kind {
-            let set =
-                TermKind::Field(owner.clone(), ast::Name { text: "set".into(), span: place.span });
-            let value = whole(TermKind::Apply(whole(set).into(), vec![(**index).clone(), value]));
-            return self.update(owner, value, values, span);
-        } else if let Some((owner, field)) = place.as_field() {
-            let value = whole(TermKind::Record(Some(owner.clone().into()), vec![(field, value)]));
-            return self.update(&owner, value, values, span);
+    /// A program has no type variables but those of its parameters and results.
+    fn require_known_type(&self, variable: &Term, name: &ast::Name) -> Result<()> {
+        let signature = self.scope[..self.parameters].iter().chain(&self.results);
+        let known: Vec<Type> = signature.flat_map(Term::type_variables).collect();
+        if variable.type_variables().iter().all(|own| known.contains(own)) {
+            return Ok(());
         }
-        let Some(name) = place.as_name() else {
-            let message = "only a variable, an element or a field can be assigned to";
-            return Err(Diagnostic::new(place.span, message));
-        };
-        let target = self.target(name, place.span)?;
-        let value = self.expression(&value, Some(target.ty()))?;
-        values.push((target, value));
-        Ok(())
+        let (text, ty) = (&name.text, crate::print::Printer::new(self.env).ty(variable.ty()));
+        let message = format!("`{text}` has the type `{ty}`, which the parameters do not fix");
+        Err(Diagnostic::new(name.span, message)
+            .note(format!("state one: `var {text} : T := ...;`")))
     }
 
     fn assign(&mut self, values: Vec<(Term, Term)>, declares: bool, span: Span) -> Result<()> {
         require_distinct(values.iter().map(|(target, _)| target), span)?;
-        for (target, value) in &values {
-            let Some(&range) = self.ranges.0.get(target) else { continue };
-            if let Some(claim) = self.logic(span, self.ranges.storing(value, range))? {
-                self.block.push(Statement::Check(Claim::new(Duty::Range(range.name), claim, span)));
-            }
-        }
+        values.iter().try_for_each(|(target, value)| self.check_fit(target, value, span))?;
         self.block.push(Statement::Assign { values, declares, span });
+        Ok(())
+    }
+
+    /// Checks that `value` is within the machine type of `target`, if that has one.
+    fn check_fit(&mut self, target: &Term, value: &Term, span: Span) -> Result<()> {
+        if let Some(&range) = self.ranges.0.get(target)
+            && let Some(claim) = self.logic(span, self.ranges.storing(value, range))?
+        {
+            self.block.push(Statement::Check(Claim::new(Duty::Range(range.name), claim, span)));
+        }
         Ok(())
     }
 
@@ -377,7 +400,7 @@ impl Reader<'_> {
             ast::Term { kind: TermKind::Name(format!("{}.run", name.text)), span: name.span };
         let written = match arguments.is_empty() {
             true => head,
-            false => ast::Term { kind: TermKind::Apply(head.into(), arguments.to_vec()), span },
+            false => ast::Term { kind: TermKind::Apply(head.into(), arguments.into()), span },
         };
         let (run, mut types) = (self.expression(&written, None)?, Vec::new());
         if run.head().as_const() != generic.as_const()
@@ -408,78 +431,6 @@ impl Reader<'_> {
         self.block.extend(ranges.into_iter().map(Statement::Check));
         Ok(())
     }
-
-    fn repeat(
-        &mut self,
-        written: &ast::Term,
-        clauses: &[ast::Term],
-        decreasing: &[ast::Term],
-        commands: &[ast::Command],
-    ) -> Result<()> {
-        let (span, start) = (written.span, self.block.len());
-        let test = self.expression(written, Some(&Type::bool()))?;
-        let mut body = self.nested(commands)?;
-        // The test is evaluated again after each turn.
-        body.extend_from_slice(&self.block[start..]);
-        let (scope, changes) = (self.scope[self.parameters..].to_vec(), modified(&body));
-        let changed: Vec<Term> =
-            scope.iter().filter(|own| changes.contains(own)).cloned().collect();
-        let mut invariants = self.in_range(&changed, span)?;
-        for clause in clauses {
-            invariants.push(Claim::new(Duty::Entry, self.formula(clause)?, clause.span));
-        }
-        let mut measures =
-            decreasing.iter().map(|own| self.measure(own)).collect::<Result<Vec<_>>>()?;
-        if measures.is_empty() {
-            measures.extend(self.logic(span, distance(&test))?);
-        }
-        let measures_span = decreasing.iter().map(|own| own.span).reduce(Span::to).unwrap_or(span);
-        self.block.push(Statement::While(Loop {
-            test,
-            invariants,
-            measures,
-            measures_span,
-            body,
-            scope,
-            span,
-        }));
-        Ok(())
-    }
-
-    fn measure(&self, written: &ast::Term) -> Result<Term> {
-        let term = elaborate::term(self.env, &self.scope, written, None)?;
-        as_int(&term).ok_or_else(|| {
-            Diagnostic::new(written.span, "a measure is an `int`, a `nat` or a word")
-        })
-    }
-}
-
-fn as_int(term: &Term) -> Option<Term> {
-    if is_int(term) {
-        return Some(term.clone());
-    }
-    let natural = Number::of(term.ty())
-        .map_or_else(|| WORD_TO_NAT.call(&[term]).ok(), |_| Some(term.clone()));
-    Number::Int.op(Op::OfNat).call(&[natural?]).ok()
-}
-
-/// The measure of a loop that gives none: how far the first comparison of its test is from failing.
-fn distance(test: &Term) -> holm_logic::Result<Option<Term>> {
-    for part in test.conjuncts() {
-        let unequal = part.as_not().and_then(Term::as_eq);
-        let ordered = number::as_operation(part).and_then(|(_, operator, [left, right])| {
-            matches!(operator, Op::Le | Op::Lt).then_some((left, right))
-        });
-        let Some((left, right)) = ordered.or(unequal) else { continue };
-        let Some((left, right)) = as_int(left).zip(as_int(right)) else { continue };
-        let gap = binary(Op::Sub, &right, &left)?;
-        return if unequal.is_some() {
-            Number::Int.op(Op::Abs).call(&[gap]).map(Some)
-        } else {
-            Ok(Some(gap))
-        };
-    }
-    Ok(None)
 }
 
 fn needs_type(name: &ast::Name) -> Diagnostic {
@@ -495,6 +446,5 @@ fn require_count(variables: usize, values: usize, span: Span) -> Result<()> {
 fn require_distinct<'t>(mut targets: impl Iterator<Item = &'t Term>, span: Span) -> Result<()> {
     let mut seen = Set::default();
     let Some(twice) = targets.find(|target| !seen.insert(*target)) else { return Ok(()) };
-    let error = Diagnostic::new(span, format!("`{}` is assigned to twice here", name_of(twice)));
-    Err(error.note("to exchange two elements, write `a := a.swap i j`"))
+    Err(Diagnostic::new(span, format!("`{}` is assigned to twice here", name_of(twice))))
 }

@@ -38,12 +38,18 @@ lemmas! {
 
 /// `⊢ function (values) = body`, for a function that `meaning::function` made.
 pub(super) fn reduce(function: &Term, values: &[Term]) -> Result<Thm> {
-    let ([first, rest @ ..], Some((_, curried))) = (values, function.as_app()) else {
-        return Ok(Thm::beta(&function.app(&tuple(values)?)?)?);
+    reduce_at(function, &tuple(values)?)
+}
+
+fn reduce_at(function: &Term, values: &Term) -> Result<Thm> {
+    interrupt::check()?;
+    let (Some((_, curried)), Some((_, [first, others]))) = (function.as_app(), values.as_call())
+    else {
+        return Ok(Thm::beta(&function.app(values)?)?);
     };
-    let (others, step) = (tuple(rest)?, Thm::beta(&curried.app(first)?)?);
-    let unpacked = UNCURRY_PAIR.apply(&[curried, first, &others], &[])?;
-    Ok(unpacked.trans(&step.ap_thm(&others)?)?.trans(&reduce(step.rhs()?, rest)?)?)
+    let step = Thm::beta(&curried.app(first)?)?;
+    let unpacked = UNCURRY_PAIR.apply(&[curried, first, others], &[])?;
+    Ok(unpacked.trans(&step.ap_thm(others)?)?.trans(&reduce_at(step.rhs()?, others)?)?)
 }
 
 /// From `p (variables)`, derives `forall whole, p whole`. `claim` makes `p` of a tuple.

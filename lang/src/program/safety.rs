@@ -5,15 +5,19 @@ use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
 use super::Duty;
+use crate::names;
+
+/// The most checks of one expression. Each use of a `let`'s variable repeats those of its value.
+const MOST_CHECKS: usize = 10_000;
 
 constants! {
-    GET = "array.get";
+    pub GET = "array.get";
     SET = "array.set";
     SWAP = "array.swap";
     pub LENGTH = "array.length";
     LIST_GET = "list.get";
     LIST_SET = "list.set";
-    LIST_LENGTH = "list.length";
+    pub LIST_LENGTH = "list.length";
     LET = "let_in";
 }
 
@@ -79,16 +83,19 @@ impl Range {
             return low.and(&binary(Op::Le, value, &int(self.high)?)?);
         }
         let index = fresh_var("i", &Number::Int.ty()?, &[value]);
-        let inside = connective::conjunction(&bounds(value, &index)?.map(|(_, bound)| bound))?;
+        let inside = connective::conjunction(
+            &bounds(&LENGTH.call(&[value])?, &index)?.map(|(_, bound)| bound),
+        )?;
         let element = self.holds(&GET.call(&[value, &index])?)?;
         connective::forall(&[index], &inside.implies(&element)?)
     }
 }
 
-fn bounds(array: &Term, index: &Term) -> Result<[(Duty, Term); 2]> {
+/// That `index` is one of an array of this length.
+pub(super) fn bounds(length: &Term, index: &Term) -> Result<[(Duty, Term); 2]> {
     Ok([
         (Duty::IndexLow, binary(Op::Le, &int(0)?, index)?),
-        (Duty::IndexHigh, binary(Op::Lt, index, &LENGTH.call(&[array])?)?),
+        (Duty::IndexHigh, binary(Op::Lt, index, length)?),
     ])
 }
 
@@ -97,31 +104,6 @@ fn bounds(array: &Term, index: &Term) -> Result<[(Duty, Term); 2]> {
 pub(super) struct Ranges(pub Map<Term, Range>);
 
 impl Ranges {
-    /// The machine type of an expression: that of its operand that reaches highest.
-    pub fn of(&self, term: &Term) -> Option<Range> {
-        let widest = |parts: &[&Term]| {
-            parts.iter().filter_map(|part| self.of(part)).max_by_key(|range| range.high)
-        };
-        if let Some([value, body]) = LET.matches(term) {
-            return self.of(&body.beta_apply(value).ok()?);
-        }
-        let (head, arguments) = term.spine();
-        let Some(constant) = head.as_const() else { return self.0.get(term).copied() };
-        if [&GET, &SET, &SWAP].iter().any(|own| own.is(constant)) {
-            return self.of(arguments.first()?);
-        } else if let Some((_, yes, no)) = term.as_ite() {
-            return widest(&[yes, no]);
-        } else if constant.name().ends_with(".case") {
-            let taken: Vec<Term> = self.0.keys().cloned().collect();
-            let body = |arm: &&Term| Some(arm.strip_abs(&taken).ok()?.1);
-            let bodies: Vec<Term> = arguments.iter().skip(1).filter_map(body).collect();
-            return widest(&Vec::from_iter(&bodies)).filter(|_| is_int(term));
-        }
-        let is_operation = matches!(number::operator(constant), Some((Number::Int, _)))
-            || DIVISIONS.iter().any(|division| division.is(constant));
-        if is_operation && is_int(term) { widest(&arguments) } else { None }
-    }
-
     /// What must hold for `value` to be stored in a variable of this `range`, unless it is plain.
     pub fn storing(&self, value: &Term, range: Range) -> Result<Option<Term>> {
         let is_inside = |value: &Term| match number::as_numeral(value) {
@@ -136,44 +118,151 @@ impl Ranges {
             _ => range.holds(value).map(Some),
         }
     }
+}
 
-    /// What must hold for `term` to be evaluated, in the order of evaluation.
-    pub fn checks(&self, term: &Term) -> Result<Vec<(Duty, Term)>> {
-        crate::stack::check()?;
-        let given = |guard: &Term, part: &Term| -> Result<Vec<(Duty, Term)>> {
-            let guarded = |(duty, claim): (Duty, Term)| Ok((duty, guard.implies(&claim)?));
-            self.checks(part)?.into_iter().map(guarded).collect()
-        };
-        match term.formula() {
-            _ if number::as_numeral(term).is_some() => Ok(Vec::new()),
-            Formula::And(p, q) | Formula::Imp(p, q) => Ok([self.checks(p)?, given(p, q)?].concat()),
-            Formula::Or(p, q) => Ok([self.checks(p)?, given(&p.not()?, q)?].concat()),
-            Formula::Ite(test, yes, no) => {
-                Ok([self.checks(test)?, given(test, yes)?, given(&test.not()?, no)?].concat())
-            }
-            _ if term.as_abs().is_some() => {
-                let (variable, body) = term.open(&self.0.keys().cloned().collect::<Vec<_>>())?;
-                let closed = |(duty, claim): (Duty, Term)| match claim.has_free(&variable) {
-                    true => {
-                        Ok((duty, connective::forall(std::slice::from_ref(&variable), &claim)?))
-                    }
-                    false => Ok((duty, claim)),
-                };
-                self.checks(&body)?.into_iter().map(closed).collect()
-            }
-            _ => self.checks_of_application(term),
+type Checks = Vec<(Duty, Term)>;
+
+/// Finds the machine types and the checks of expressions. It looks once at a part that is shared.
+pub(super) struct Safety<'a> {
+    env: &'a Env,
+    ranges: &'a Ranges,
+    known_ranges: Map<Term, Option<Range>>,
+    known_checks: Map<Term, Checks>,
+}
+
+fn is_division(constant: &Const) -> bool {
+    DIVISIONS.iter().any(|division| division.is(constant))
+}
+
+fn is_integer_operation(constant: &Const) -> bool {
+    matches!(number::operator(constant), Some((Number::Int, _))) || is_division(constant)
+}
+
+/// Whether `constant` has checks of its own once it has more arguments than are `given`.
+fn lacks_operands(constant: &Const, given: usize) -> bool {
+    let needed = match constant {
+        _ if [&GET, &SET, &LIST_GET, &LIST_SET].iter().any(|own| own.is(constant)) => 2,
+        _ if SWAP.is(constant) || is_integer_operation(constant) => constant.ty().uncurry().0.len(),
+        _ => 0,
+    };
+    given < needed
+}
+
+impl<'a> Safety<'a> {
+    pub fn new(env: &'a Env, ranges: &'a Ranges) -> Self {
+        Self { env, ranges, known_ranges: Map::default(), known_checks: Map::default() }
+    }
+
+    /// What a new variable must be apart from, so as to have no machine type.
+    fn ranged(&self) -> Vec<Term> {
+        self.ranges.0.keys().cloned().collect()
+    }
+
+    /// The constant, the subject and the arms of a `match`.
+    fn as_match<'t>(&self, term: &'t Term) -> Option<(Const, &'t Term, Vec<&'t Term>)> {
+        let head = term.head().as_const().filter(|head| head.name().ends_with(".case"))?;
+        let mut arms = term.spine().1;
+        let (case, constructors) = names::datatype(self.env, arms.first()?.ty().as_app()?.0)?;
+        let subject = arms.remove(0);
+        (case == *head && arms.len() == constructors.len()).then_some((case, subject, arms))
+    }
+
+    /// The machine type of an expression: that of its operand that reaches highest.
+    pub fn range(&mut self, term: &Term) -> Result<Option<Range>> {
+        if let Some(&known) = self.known_ranges.get(term) {
+            return Ok(known);
+        }
+        interrupt::check()?;
+        let range = crate::stack::deeper(|| self.find_range(term))?;
+        self.known_ranges.insert(term.clone(), range);
+        Ok(range)
+    }
+
+    /// Of the machine types of `parts`, the one that reaches highest.
+    pub fn widest(&mut self, parts: &[&Term]) -> Result<Option<Range>> {
+        let ranges = parts.iter().map(|part| self.range(part)).collect::<Result<Vec<_>>>()?;
+        Ok(ranges.into_iter().flatten().max_by_key(|range| range.high))
+    }
+
+    fn find_range(&mut self, term: &Term) -> Result<Option<Range>> {
+        if let Some([value, body]) = LET.matches(term) {
+            return self.range(&body.beta_apply(value)?);
+        }
+        let (head, arguments) = term.spine();
+        let Some(constant) = head.as_const() else { return Ok(self.ranges.0.get(term).copied()) };
+        if term.ty().as_fun().is_some() {
+            Ok(None)
+        } else if [&GET, &SET, &SWAP].iter().any(|own| own.is(constant)) {
+            self.widest(&arguments[..1])
+        } else if let Some((_, yes, no)) = term.as_ite() {
+            self.widest(&[yes, no])
+        } else if !is_int(term) {
+            Ok(None)
+        } else if let Some((.., arms)) = self.as_match(term) {
+            let body = |arm: &&Term| Ok(arm.strip_abs(&self.ranged())?.1);
+            let bodies = arms.iter().map(body).collect::<Result<Vec<_>>>()?;
+            self.widest(&Vec::from_iter(&bodies))
+        } else if is_integer_operation(constant) {
+            self.widest(&arguments)
+        } else {
+            Ok(None)
         }
     }
 
-    fn checks_of_application(&self, term: &Term) -> Result<Vec<(Duty, Term)>> {
+    /// What must hold for `term` to be evaluated, in the order of evaluation.
+    pub fn checks(&mut self, term: &Term) -> Result<Checks> {
+        if let Some(known) = self.known_checks.get(term) {
+            return Ok(known.clone());
+        }
+        interrupt::check()?;
+        let checks = crate::stack::deeper(|| self.find_checks(term))?;
+        if checks.len() > MOST_CHECKS {
+            fail!("this expression needs more than {MOST_CHECKS} checks, which is the limit");
+        }
+        self.known_checks.insert(term.clone(), checks.clone());
+        Ok(checks)
+    }
+
+    /// The checks of a `part` that is evaluated only if `guard` holds.
+    fn given(&mut self, guard: &Term, part: &Term) -> Result<Checks> {
+        let guarded = |(duty, claim): (Duty, Term)| Ok((duty, guard.implies(&claim)?));
+        self.checks(part)?.into_iter().map(guarded).collect()
+    }
+
+    fn find_checks(&mut self, term: &Term) -> Result<Checks> {
+        let parts = match term.formula() {
+            _ if number::as_numeral(term).is_some() => Vec::new(),
+            Formula::And(p, q) | Formula::Imp(p, q) => vec![self.checks(p)?, self.given(p, q)?],
+            Formula::Or(p, q) => vec![self.checks(p)?, self.given(&p.not()?, q)?],
+            Formula::Ite(test, yes, no) => {
+                vec![self.checks(test)?, self.given(test, yes)?, self.given(&test.not()?, no)?]
+            }
+            _ if term.as_abs().is_some() => vec![self.checks_of_function(term)?],
+            _ if let Some([value, body]) = LET.matches(term) => {
+                vec![self.checks(value)?, self.checks(&body.beta_apply(value)?)?]
+            }
+            _ if let Some((case, subject, arms)) = self.as_match(term) => {
+                vec![self.checks(subject)?, self.checks_of_arms(&case, subject, &arms)?]
+            }
+            _ => vec![self.checks_of_application(term)?],
+        };
+        Ok(parts.concat())
+    }
+
+    /// Nothing is known of what a function will be applied to.
+    fn checks_of_function(&mut self, function: &Term) -> Result<Checks> {
+        let variable = [conv::argument_for(function, &self.ranged())?];
+        let closed = |(duty, claim): (Duty, Term)| match claim.has_free(&variable[0]) {
+            true => Ok((duty, connective::forall(&variable, &claim)?)),
+            false => Ok((duty, claim)),
+        };
+        self.checks(&function.beta_apply(&variable[0])?)?.into_iter().map(closed).collect()
+    }
+
+    fn checks_of_application(&mut self, term: &Term) -> Result<Checks> {
         let (head, arguments) = term.spine();
-        if let Some([value, body]) = LET.matches(term) {
-            return Ok([self.checks(value)?, self.checks(&body.beta_apply(value)?)?].concat());
-        } else if let (Some(case), [subject, arms @ ..]) = (head.as_const(), &arguments[..])
-            && case.name().ends_with(".case")
-            && let Ok(inner) = self.checks_of_arms(case, subject, arms)
-        {
-            return Ok([self.checks(subject)?, inner].concat());
+        if head.as_const().is_some_and(|constant| lacks_operands(constant, arguments.len())) {
+            return self.checks_of_function(term);
         }
         let mut checks = if head.as_abs().is_some() { self.checks(head)? } else { Vec::new() };
         for argument in &arguments {
@@ -182,16 +271,17 @@ impl Ranges {
         let Some(constant) = head.as_const() else { return Ok(checks) };
         match arguments[..] {
             [array, index, ..] if GET.is(constant) || SET.is(constant) => {
-                checks.extend(bounds(array, index)?);
+                checks.extend(bounds(&LENGTH.call(&[array])?, index)?);
             }
             [array, i, j] if SWAP.is(constant) => {
-                checks.extend(bounds(array, i)?.into_iter().chain(bounds(array, j)?));
+                let length = LENGTH.call(&[array])?;
+                checks.extend(bounds(&length, i)?.into_iter().chain(bounds(&length, j)?));
             }
             [list, index, ..] if LIST_GET.is(constant) || LIST_SET.is(constant) => {
                 let below = Number::Nat.op(Op::Lt).call(&[index, &LIST_LENGTH.call(&[list])?])?;
                 checks.push((Duty::IndexHigh, below));
             }
-            [_, divisor] if DIVISIONS.iter().any(|division| division.is(constant)) => {
+            [_, divisor] if is_division(constant) => {
                 if number::as_numeral(divisor).is_some_and(|value| value > IBig::ZERO)
                     && is_int(term)
                 {
@@ -202,9 +292,8 @@ impl Ranges {
             }
             _ => {}
         }
-        if let Some(range) = self.of(term).filter(|_| !GET.is(constant) && is_int(term))
-            && term.as_ite().is_none()
-            && !constant.name().ends_with(".case")
+        if is_integer_operation(constant)
+            && let Some(range) = self.range(term)?
         {
             checks.push((Duty::Overflow(range.name), range.holds(term)?));
         }
@@ -212,20 +301,10 @@ impl Ranges {
     }
 
     /// The checks within a `match`, each as a `match` whose other arms are `true`.
-    fn checks_of_arms(
-        &self,
-        case: &Const,
-        subject: &Term,
-        arms: &[&Term],
-    ) -> Result<Vec<(Duty, Term)>> {
-        let (shapes, _) = case.ty().uncurry();
-        if shapes.len() != arms.len() + 1 {
-            fail!("this `match` is not applied to just its arms");
-        }
+    fn checks_of_arms(&mut self, case: &Const, subject: &Term, arms: &[&Term]) -> Result<Checks> {
         let mut opened = Vec::new();
-        for (arm, shape) in arms.iter().zip(&shapes[1..]) {
-            let (mut avoid, mut body): (Vec<Term>, _) =
-                (self.0.keys().cloned().collect(), (*arm).clone());
+        for (arm, shape) in arms.iter().zip(&case.ty().uncurry().0[1..]) {
+            let (mut avoid, mut body) = (self.ranged(), (*arm).clone());
             let start = avoid.len();
             for _ in shape.uncurry().0 {
                 let field = conv::argument_for(&body, &avoid)?;

@@ -4,6 +4,7 @@
 use holm_logic::prelude::*;
 use holm_syntax::ast::Span;
 
+use super::long_arrays::LongArrays;
 use super::meaning::tuple;
 use super::{Call, Claim, Duty, Loop, Program, Statement, name_of, rules};
 
@@ -42,6 +43,7 @@ pub(super) struct Demand {
 pub(super) struct Runs<'a> {
     env: &'a Env,
     bound: Bound,
+    arrays: &'a LongArrays,
     /// Values for the parameters, and for the choices of `havoc`.
     inputs: &'a [(Term, Term)],
     pub demands: Vec<Demand>,
@@ -114,11 +116,21 @@ impl<'a> Runs<'a> {
         env: &'a Env,
         program: &Program,
         bound: Bound,
+        arrays: &'a LongArrays,
         inputs: &'a [(Term, Term)],
     ) -> Result<Self> {
         let (demands, events, trail) = Default::default();
-        let mut runs =
-            Self { env, bound, inputs, demands, events, is_cut: false, trail, statements: 0 };
+        let mut runs = Self {
+            env,
+            bound,
+            arrays,
+            inputs,
+            demands,
+            events,
+            is_cut: false,
+            trail,
+            statements: 0,
+        };
         let types = ground_types(program)?;
         let arguments = program
             .parameters
@@ -137,6 +149,7 @@ impl<'a> Runs<'a> {
         if term.size() > LARGEST_TERM {
             fail!("the runs are too large");
         }
+        let term = self.arrays.resolve(&term)?;
         let can_settle = !self.inputs.is_empty() || term.variable_bits() == 0;
         Ok(can_settle
             .then(|| holm_refute::evaluate(self.env, &term, self.inputs))
@@ -238,7 +251,7 @@ impl<'a> Runs<'a> {
         statement: &Statement,
         mut state: State,
     ) -> Result<State> {
-        crate::stack::check()?;
+        interrupt::check_now()?;
         match statement {
             Statement::Assign { values, span, .. } => {
                 let pair = |(target, term): &(Term, Term)| {

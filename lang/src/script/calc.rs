@@ -67,6 +67,7 @@ impl Interpreter<'_> {
     fn step_claim(&self, goal: &Goal, written: &ast::Term, reached: Option<&Term>) -> Result<Term> {
         let (mut written, mut locals, mut values) = (written.clone(), locals(goal), Vec::new());
         if let TermKind::Chain(links) = &mut written.kind {
+            let links = std::sync::Arc::make_mut(links);
             let last = links.len() - 1;
             for (place, name) in [(0, "#left"), (last, "#right")] {
                 let Link::Operand(ast::Term { kind: kind @ TermKind::Hole, .. }) =

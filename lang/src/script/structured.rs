@@ -46,7 +46,7 @@ impl Interpreter<'_> {
                 self.close_all(&restated, proof)?.map(Progress::done).blame(span, goal)
             }
             TacticKind::Set { name, ty, value, equation } => {
-                self.set(goal, name, ty, value, equation).blame(span, goal)
+                self.set(goal, name, ty.as_deref(), value, equation).blame(span, goal)
             }
             _ => Err(Failure::new(error!("this step cannot stand here"), span, Some(goal))),
         }
@@ -98,12 +98,12 @@ impl Interpreter<'_> {
         &self,
         goal: &Goal,
         name: &ast::Name,
-        ty: &Option<ast::Type>,
+        ty: Option<&ast::Type>,
         value: &ast::Term,
         equation: &Option<ast::Name>,
     ) -> Result<Progress> {
         let env = self.context.env;
-        let ty = ty.as_ref().map(|ty| elaborate::ty(env, ty)).transpose()?;
+        let ty = ty.map(|ty| elaborate::ty(env, ty)).transpose()?;
         let value = elaborate::term(env, &locals(goal), value, ty.as_ref())?;
         let (variable, claim) = (goal.fresh_name("#variable"), goal.fresh_name("#equation"));
         let equation = equation.as_ref().map_or_else(

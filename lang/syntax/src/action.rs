@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use crate::ast::*;
+use crate::limits::{MAX_DIGITS, MAX_PATTERN_NESTING, MAX_TYPE_BYTES, MAX_TYPE_OPERATORS};
 
 /// What the grammar's one entry point yields.
 pub enum Parsed {
@@ -15,7 +16,20 @@ pub enum Parsed {
 /// Text that fits the grammar but means nothing, and why.
 pub struct Rejection(pub Span, pub String);
 
-const MAX_TYPE_OPERATORS: usize = 2000;
+/// A place between two tokens. A phrase may end in parts that are absent, and the parser puts those
+/// at the next token, so the start of a token also knows where the one before it ends.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Edge {
+    /// Where a phrase that starts here starts.
+    pub start: usize,
+    /// Where a phrase that ends here ends.
+    pub end: usize,
+}
+
+/// The bytes of the phrase between two edges.
+pub fn span(left: Edge, right: Edge) -> Span {
+    Span::new(left.start, right.end)
+}
 
 type Built<T> = Result<T, Rejection>;
 
@@ -34,6 +48,10 @@ pub fn natural(literal: &Name) -> Built<UBig> {
         Some(("0b", digits)) => (digits, 2),
         _ => (text.as_str(), 10),
     };
+    if digits.len() > MAX_DIGITS {
+        let message = format!("this numeral has more than {MAX_DIGITS} digits, which is the limit");
+        return reject(literal.span, message);
+    }
     UBig::from_str_radix(digits, radix).or_else(|_| {
         let examples = "write one as `42`, `0xff`, `0b101` or `1.5`, and a product as `2 * x`";
         reject(literal.span, format!("this is not a number: {examples}"))
@@ -110,6 +128,11 @@ pub fn type_chain(mut types: Vec<Type>, mut operators: Vec<Name>) -> Built<Type>
             format!("a type has at most {MAX_TYPE_OPERATORS} operators in a row"),
         );
     }
+    let span = types[0].span.to(types[types.len() - 1].span);
+    if span.range().len() > MAX_TYPE_BYTES {
+        let message = format!("this type is over {MAX_TYPE_BYTES} bytes long, which is the limit");
+        return reject(span, message);
+    }
     let loosest = ["->", "+", "*"].iter().find_map(|s| operators.iter().position(|o| o.text == *s));
     let Some(at) = loosest else {
         return match operators.first() {
@@ -126,40 +149,40 @@ pub fn type_chain(mut types: Vec<Type>, mut operators: Vec<Name>) -> Built<Type>
     let right = type_chain(types.split_off(at + 1), operators.split_off(at + 1))?;
     let operator = operators.remove(at);
     let left = type_chain(types, operators)?;
-    let span = left.span.to(right.span);
     let name = |text: &str| Name { text: text.into(), span: operator.span };
     let kind = match operator.text.as_str() {
         "->" => TypeKind::Function(left.into(), right.into()),
-        "+" => TypeKind::Apply(name("Std.sum"), vec![left, right]),
-        _ => TypeKind::Apply(name("Std.prod"), vec![left, right]),
+        "+" => TypeKind::Apply(name("Std.sum"), [left, right].into()),
+        _ => TypeKind::Apply(name("Std.prod"), [left, right].into()),
     };
     Ok(Type { kind, span })
 }
 
 pub fn chain(mut links: Vec<Link>, last: Term) -> Term {
-    let span = match links.first() {
-        Some(Link::Operand(first)) => first.span.to(last.span),
-        Some(Link::Operator(first)) => first.span.to(last.span),
-        None => return last,
-    };
-    if matches!(&links[0], Link::Operator(first) if first.text == "<-") {
+    if let Some(Link::Operator(first)) = links.first()
+        && first.text == "<-"
+    {
+        let span = first.span.to(last.span);
         links.remove(0);
-        return Term { kind: TermKind::Reversed(chain(links, last).into()), span };
+        return Term { kind: TermKind::Reversed(flat(links, last).into()), span };
     }
+    flat(links, last)
+}
+
+fn flat(mut links: Vec<Link>, last: Term) -> Term {
+    let Some(first) = links.first() else { return last };
+    let span = first.span().to(last.span);
     links.push(Link::Operand(last));
-    Term { kind: TermKind::Chain(links), span }
+    Term { kind: TermKind::Chain(links.into()), span }
 }
 
 /// `_ = b`, from the place of the hole and `= b`.
 pub fn after_hole(start: usize, rest: Term) -> Term {
     let hole = Term { kind: TermKind::Hole, span: Span::new(start, start + 1) };
     let span = hole.span.to(rest.span);
-    let mut links = vec![Link::Operand(hole)];
-    match rest.kind {
-        TermKind::Chain(more) => links.extend(more),
-        _ => return rest,
-    }
-    Term { kind: TermKind::Chain(links), span }
+    let TermKind::Chain(more) = &rest.kind else { return rest };
+    let links = std::iter::once(Link::Operand(hole)).chain(more.iter().cloned());
+    Term { kind: TermKind::Chain(links.collect()), span }
 }
 
 /// One term as it is, or several joined by `join`.
@@ -171,15 +194,15 @@ fn joined(mut terms: Vec<Term>, join: impl FnOnce(Vec<Term>) -> TermKind) -> Ter
 }
 
 pub fn application(atoms: Vec<Term>) -> Term {
-    joined(atoms, |mut atoms| TermKind::Apply(atoms.remove(0).into(), atoms))
+    joined(atoms, |mut atoms| TermKind::Apply(atoms.remove(0).into(), atoms.into()))
 }
 
 pub fn alternatives(terms: Vec<Term>) -> Term {
-    joined(terms, TermKind::Alternatives)
+    joined(terms, |terms| TermKind::Alternatives(terms.into()))
 }
 
 pub fn tuple(items: Vec<Term>, span: Span) -> Term {
-    let term = joined(items, TermKind::Tuple);
+    let term = joined(items, |items| TermKind::Tuple(items.into()));
     // A name's span stays exact, since `as_field` cuts it at the dots.
     if term.as_name().is_some() { term } else { Term { span, ..term } }
 }
@@ -213,7 +236,7 @@ pub fn binders(atoms: Vec<Term>, shared: Option<Type>) -> Built<Vec<Binder>> {
             }
             (TermKind::Ascribe(names, ty), None) => {
                 for word in names.words() {
-                    binders.push(binder(word, Some(ty.clone()))?);
+                    binders.push(binder(word, Some((**ty).clone()))?);
                 }
             }
             _ => {
@@ -240,23 +263,48 @@ pub fn bounded(
     atoms: Vec<Term>,
     relation: Name,
     bound: Term,
-    mut body: Term,
+    body: Term,
 ) -> Built<TermKind> {
     let binders = binders(atoms, None)?;
     let text = if quantifier == Quantifier::Forall { "->" } else { "/\\" };
     let connective = Name { text: text.into(), span: relation.span };
-    for Binder { name, pattern, .. } in binders.iter().rev() {
+    let mut links = Vec::new();
+    for Binder { name, pattern, .. } in &binders {
         let named = || Term { kind: TermKind::Name(name.text.clone()), span: name.span };
-        let variable = pattern.clone().unwrap_or_else(named);
-        let links = vec![Link::Operand(variable), Link::Operator(relation.clone())];
-        let guard = chain(links, bound.clone());
-        body = chain(vec![Link::Operand(guard), Link::Operator(connective.clone())], body);
+        let variable = Link::Operand(pattern.clone().unwrap_or_else(named));
+        let guard = flat(vec![variable, Link::Operator(relation.clone())], bound.clone());
+        links.extend([Link::Operand(guard), Link::Operator(connective.clone())]);
     }
-    Ok(TermKind::Bind(quantifier, binders, body.into()))
+    Ok(TermKind::Bind(quantifier, binders.into(), flat(links, body).into()))
+}
+
+/// Reads `a <= i < b`, or `a > i >= b`, with either comparison strict or not.
+pub fn counting(head: Term) -> Built<Box<Counting>> {
+    let links = if let TermKind::Chain(links) = &head.kind { &links[..] } else { &[] };
+    let bound = |links: &[Link]| match links.split_last()? {
+        (Link::Operand(last), others) => Some(flat(others.to_vec(), last.clone())),
+        _ => None,
+    };
+    let found = links.windows(3).enumerate().find_map(|(place, window)| {
+        let [Link::Operator(from), Link::Operand(counter), Link::Operator(to)] = window else {
+            return None;
+        };
+        let signs = [from.text.as_str(), to.text.as_str()];
+        let is_upward = signs.iter().all(|sign| ["<", "<="].contains(sign));
+        (is_upward || signs.iter().all(|sign| [">", ">="].contains(sign))).then_some(())?;
+        Some(Counting {
+            counter: binder(counter, None).ok().filter(|own| own.pattern.is_none())?.name,
+            bounds: [bound(&links[..place])?, bound(&links[place + 3..])?],
+            includes: signs.map(|sign| sign.ends_with('=')),
+            is_upward,
+            span: head.span,
+        })
+    });
+    found.map_or_else(|| reject(head.span, crate::explain::FOR), |found| Ok(found.into()))
 }
 
 pub fn set_of(variable: Term, ty: Option<Type>, body: Term) -> Built<TermKind> {
-    Ok(TermKind::Bind(Quantifier::SetOf, binders(vec![variable], ty)?, body.into()))
+    Ok(TermKind::Bind(Quantifier::SetOf, binders(vec![variable], ty)?.into(), body.into()))
 }
 
 /// `let f x : T := v in b` binds `f` to `fun x => (v : T)`.
@@ -270,9 +318,10 @@ pub fn let_in(
     if !arguments.is_empty() {
         let span = value.span;
         if let Some(result) = ty.take() {
-            value = Term { kind: TermKind::Ascribe(value.into(), result), span };
+            value = Term { kind: TermKind::Ascribe(value.into(), result.into()), span };
         }
-        value = Term { kind: TermKind::Bind(Quantifier::Fun, arguments, value.into()), span };
+        value =
+            Term { kind: TermKind::Bind(Quantifier::Fun, arguments.into(), value.into()), span };
     }
     let span = atoms[0].span;
     match <[Binder; 1]>::try_from(binders(atoms, ty)?) {
@@ -282,7 +331,18 @@ pub fn let_in(
 }
 
 pub fn pattern(term: &Term) -> Built<Pattern> {
+    nested_pattern(term, 0)
+}
+
+fn nested_pattern(term: &Term, depth: usize) -> Built<Pattern> {
+    let patterns = |items: &[Term]| -> Built<_> {
+        items.iter().map(|item| nested_pattern(item, depth + 1)).collect()
+    };
     let kind = match &term.kind {
+        _ if depth > MAX_PATTERN_NESTING => {
+            let limit = format!("{MAX_PATTERN_NESTING} deep, which is the limit");
+            return reject(term.span, format!("this pattern is nested more than {limit}"));
+        }
         TermKind::Name(text) if !text.contains('.') => PatternKind::Name(text.clone()),
         TermKind::Hole => PatternKind::Wildcard,
         TermKind::Tuple(items) => PatternKind::Tuple(patterns(items)?),
@@ -387,7 +447,8 @@ pub fn have(atoms: Vec<Term>, mut claim: Term, proof: Tactic) -> Built<TacticKin
     let variables = binders(atoms.collect(), None)?;
     if !variables.is_empty() {
         let span = claim.span;
-        claim = Term { kind: TermKind::Bind(Quantifier::Forall, variables, claim.into()), span };
+        claim =
+            Term { kind: TermKind::Bind(Quantifier::Forall, variables.into(), claim.into()), span };
     }
     Ok(TacticKind::Have { pattern, claim, proof: proof.into() })
 }

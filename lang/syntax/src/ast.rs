@@ -1,4 +1,8 @@
 //! The syntax tree. Every node knows the bytes of the source that it came from.
+//!
+//! Terms and types share their parts, so a copy of one costs the same however deep it is.
+
+use std::sync::Arc;
 
 use dashu_int::UBig;
 
@@ -48,9 +52,9 @@ pub enum TypeKind {
     /// `'a`. The name keeps its quote.
     Variable(String),
     /// `list 'a` or `nat`; also `a * b`, which is `Std.prod a b`, and likewise `a + b`.
-    Apply(Name, Vec<Type>),
+    Apply(Name, Arc<[Type]>),
     /// `a -> b`
-    Function(Box<Type>, Box<Type>),
+    Function(Arc<Type>, Arc<Type>),
     /// The `32` of `word 32`.
     Number(UBig),
     /// `_`
@@ -80,39 +84,39 @@ pub enum TermKind {
     /// `"text"`
     String(String),
     /// `f a b`, with at least one argument.
-    Apply(Box<Term>, Vec<Term>),
+    Apply(Arc<Term>, Arc<[Term]>),
     /// Operands and operators in their written order. The elaborator knows the precedences.
-    Chain(Vec<Link>),
+    Chain(Arc<[Link]>),
     /// `(+)`, or the `*` of `simp [*]`.
     Operator(String),
     /// `(f x).name`, `h.1`
-    Field(Box<Term>, Name),
+    Field(Arc<Term>, Name),
     /// `a.[i]`
-    Index(Box<Term>, Box<Term>),
+    Index(Arc<Term>, Arc<Term>),
     /// `(t : T)`
-    Ascribe(Box<Term>, Type),
+    Ascribe(Arc<Term>, Arc<Type>),
     /// `forall x y, p`, `fun x => t`, `{x | p}` and the like.
-    Bind(Quantifier, Vec<Binder>, Box<Term>),
+    Bind(Quantifier, Arc<[Binder]>, Arc<Term>),
     /// `let x := value in body`
-    Let(Box<Binder>, Box<Term>, Box<Term>),
+    Let(Arc<Binder>, Arc<Term>, Arc<Term>),
     /// `if c then a else b`
-    If(Box<Term>, Box<Term>, Box<Term>),
+    If(Arc<Term>, Arc<Term>, Arc<Term>),
     /// `match t with | p => u end`. Several scrutinees or patterns make a tuple.
-    Match(Box<Term>, Vec<Arm>),
+    Match(Arc<Term>, Arc<[Arm]>),
     /// `()`, `(a, b, c)`, `⟨a, b⟩`; never of one element.
-    Tuple(Vec<Term>),
+    Tuple(Arc<[Term]>),
     /// `[a, b]`
-    List(Vec<Term>),
+    List(Arc<[Term]>),
     /// `{}`, `{a, b}`
-    Set(Vec<Term>),
+    Set(Arc<[Term]>),
     /// `{ f := a, g := b }`, or with a base, `{ r with f := a }`.
-    Record(Option<Box<Term>>, Vec<(Name, Term)>),
+    Record(Option<Arc<Term>>, Arc<[(Name, Term)]>),
     /// `(p | q)`, in patterns only.
-    Alternatives(Vec<Term>),
+    Alternatives(Arc<[Term]>),
     /// `<- h`, in a tactic's list only.
-    Reversed(Box<Term>),
+    Reversed(Arc<Term>),
     /// `(steps := 100)`. The parser moves a tactic's own to [`Call::options`].
-    Setting(Name, Box<Term>),
+    Setting(Name, Arc<Term>),
 }
 
 impl Term {
@@ -142,7 +146,7 @@ impl Term {
     /// Reads `a b c` as three words. Any other term is one word.
     pub fn words(&self) -> Vec<&Term> {
         match &self.kind {
-            TermKind::Apply(head, rest) => std::iter::once(&**head).chain(rest).collect(),
+            TermKind::Apply(head, rest) => std::iter::once(&**head).chain(&**rest).collect(),
             _ => vec![self],
         }
     }
@@ -154,6 +158,16 @@ pub enum Link {
     Operand(Term),
     /// A run of symbols, which may be several operators, as in `x*-1`.
     Operator(Name),
+}
+
+impl Link {
+    /// Where it stands.
+    pub fn span(&self) -> Span {
+        match self {
+            Link::Operand(term) => term.span,
+            Link::Operator(run) => run.span,
+        }
+    }
 }
 
 /// What binds a variable.
@@ -236,7 +250,7 @@ pub enum TacticKind {
     /// `calc a = b by p  _ <= c by q`. Each later claim is a chain that begins with a hole.
     Calc(Vec<CalcStep>),
     /// `set x := value with h`
-    Set { name: Name, ty: Option<Type>, value: Term, equation: Option<Name> },
+    Set { name: Name, ty: Option<Arc<Type>>, value: Arc<Term>, equation: Option<Name> },
     /// `try t`
     Try(Box<Tactic>),
     /// `repeat t`
@@ -437,6 +451,20 @@ pub enum CommandKind {
     If(Term, Vec<Command>, Vec<Command>),
     /// `while c invariant p decreasing m, n { .. }`
     While { test: Term, invariants: Vec<Term>, measures: Vec<Term>, body: Vec<Command> },
+    /// `for a <= i < b invariant p { .. }`
+    For { head: Box<Counting>, invariants: Vec<Term>, body: Vec<Command> },
+}
+
+/// The head of a `for`: `a <= i < b` counts up from `a`, and `a > i >= b` down from `a - 1`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Counting {
+    pub counter: Name,
+    /// The bound that it starts at, and the one that it ends at.
+    pub bounds: [Term; 2],
+    /// Whether the counter takes the value of each of those.
+    pub includes: [bool; 2],
+    pub is_upward: bool,
+    pub span: Span,
 }
 
 /// What follows the `:=` of a statement.

@@ -2,116 +2,7 @@
 
 use crate::ast::Span;
 use crate::lexer::Token::{self, Doc, Fixed, Name, Operator};
-use crate::lexer::{DECLARATION_WORDS, SOFT_DECLARATION_WORDS, SOFT_TACTIC_WORDS, Spanned};
-
-/// Cuts a file into declarations, so that each is parsed, and can fail, on its own.
-pub fn declarations<'s>(source: &str, tokens: &[Spanned<'s>]) -> Vec<Vec<Spanned<'s>>> {
-    let mut pieces: Vec<Vec<Spanned>> = Vec::new();
-    let mut defined = Vec::new();
-    // `in_prelude`: the current piece holds only a doc comment and attributes so far.
-    let (mut in_prelude, mut depth, mut open_matches) = (false, 0_usize, 0_usize);
-    let mut in_program = false;
-    for (index, &(mut token, span)) in tokens.iter().enumerate() {
-        let previous = pieces.last().and_then(|piece| piece.last()).map(|(token, _)| *token);
-        if let Name(word) = token
-            && SOFT_DECLARATION_WORDS.contains(&word)
-            && !(in_program && depth > 0 && word == "assume")
-        {
-            // Once a file defines `eval`, the `eval` of `map eval xs` is that name.
-            let at_margin = source[..span.start].ends_with('\n');
-            let is_free = at_margin || in_prelude || (depth == 0 && !defined.contains(&word));
-            if (is_free && previous.is_none_or(can_end_declaration))
-                || previous == Some(Fixed("qed"))
-            {
-                token = Fixed(word);
-            } else if matches!(previous, Some(Fixed("def" | "and" | "inductive"))) {
-                defined.push(word);
-            }
-        }
-        let is_keyword = is_declaration_word(token) || (token == Fixed("end") && open_matches == 0);
-        let is_prelude = matches!(token, Doc(_) | Fixed("@["));
-        if matches!(token, Doc(_)) && !tokens.get(index + 1).is_some_and(|next| takes_doc(next.0)) {
-            continue;
-        }
-        if pieces.is_empty() || ((is_keyword || is_prelude) && !in_prelude) {
-            pieces.push(Vec::new());
-            (depth, open_matches) = (0, 0);
-        }
-        in_program = token == Fixed("program") || (in_program && !is_keyword);
-        in_prelude = is_prelude || (in_prelude && !is_keyword);
-        match token {
-            Fixed("match") => (depth, open_matches) = (depth + 1, open_matches + 1),
-            Fixed("end") if !is_keyword => {
-                (depth, open_matches) = (depth.saturating_sub(1), open_matches - 1);
-            }
-            Fixed("(" | "[" | ".[" | "{" | "⟨" | "proof") => depth += 1,
-            Fixed(")" | "]" | "}" | "⟩" | "qed") => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if let Some(piece) = pieces.last_mut() {
-            piece.push((token, span));
-        }
-    }
-    pieces
-}
-
-/// Whether the token is the keyword of a declaration.
-pub fn is_declaration_word(token: Token) -> bool {
-    matches!(token, Fixed(word)
-        if DECLARATION_WORDS.contains(&word) || SOFT_DECLARATION_WORDS.contains(&word))
-}
-
-fn takes_doc(token: Token) -> bool {
-    is_declaration_word(token)
-        || token == Fixed("@[")
-        || matches!(token, Name(word) if SOFT_DECLARATION_WORDS.contains(&word))
-}
-
-fn can_end_declaration(token: Token) -> bool {
-    match token {
-        Fixed(word) => {
-            [")", "]", "}", "⟩", "qed", "end", "_"].contains(&word)
-                || SOFT_TACTIC_WORDS.contains(&word)
-        }
-        Operator(symbol) => symbol == "|-" || symbol == "*",
-        _ => true,
-    }
-}
-
-/// How deep a term or a proof may nest. Everything after the parser recurses on it.
-pub const MAX_NESTING: usize = 110_000;
-
-/// How many levels a token may add to all that follows it. Some take more stack than others.
-fn levels(token: Token, previous: Option<Token>) -> usize {
-    match token {
-        Fixed("(") if matches!(previous, Some(Operator(_))) => 0,
-        Fixed("(" | "," | "=") | Token::Field(_) => 1,
-        Fixed("[" | ".[" | "{" | "⟨" | "<;>" | "match" | "if" | "let" | "fun") => 5,
-        Fixed("forall" | "exists" | "exists!" | "select") => 5,
-        Fixed("try" | "repeat" | "all_goals" | "have" | "obtain" | "suffices" | "show") => 5,
-        Operator(text) => text.len().div_ceil(3),
-        _ => 0,
-    }
-}
-
-/// The first token that may be nested deeper than [`MAX_NESTING`].
-pub fn too_deep(tokens: &[Spanned]) -> Option<Span> {
-    // For each open bracket, the depths just outside and just inside it.
-    let (mut depth, mut brackets, mut previous) = (0, Vec::new(), None);
-    let deepest = tokens.iter().find(|&&(token, _)| {
-        let outside = depth;
-        depth += levels(token, previous.replace(token));
-        match token {
-            Fixed("(" | "[" | ".[" | "{" | "⟨" | "match") => brackets.push((outside, depth)),
-            Fixed(")" | "]" | "}" | "⟩" | "end") => depth = brackets.pop().unwrap_or_default().0,
-            Fixed(";" | "|") => depth = brackets.last().map_or(0, |bracket| bracket.1),
-            Token::String(text) => return depth + text.len() > MAX_NESTING,
-            _ => {}
-        }
-        depth > MAX_NESTING
-    });
-    deepest.map(|(_, span)| *span)
-}
+use crate::lexer::{SOFT_TACTIC_WORDS, Spanned};
 
 /// What is open between one pair of brackets.
 #[derive(Default)]
@@ -130,7 +21,9 @@ fn is_command_word(previous: Token, word: &str, next: Option<Token>) -> bool {
         || matches!(next, Some(Fixed(word)) if SOFT_TACTIC_WORDS.contains(&word));
     match word {
         "call" => (begins || previous == Fixed(":=")) && is_name,
-        "assert" | "assume" | "havoc" => begins && !matches!(next, Some(Fixed(":=" | ".[" | ","))),
+        "assert" | "assume" | "havoc" | "for" => {
+            begins && !matches!(next, Some(Fixed(":=" | ".[" | ",")))
+        }
         _ => false,
     }
 }

@@ -3,33 +3,32 @@
 use lalrpop_util::ParseError;
 
 use crate::SyntaxError;
-use crate::action::Rejection;
+use crate::action::{Edge, Rejection};
 use crate::ast::Span;
-use crate::context::is_declaration_word;
 use crate::lexer::Token::{self, Bad, Fixed, Name, Operator};
-use crate::lexer::{Fault, RESERVED_WORDS, Spanned};
+use crate::lexer::{Fault, RESERVED_WORDS, Spanned, is_declaration_word};
 
 /// Explains why `tokens`, which are from `source`, do not parse.
 pub fn explain(
     source: &str,
     tokens: &[Spanned],
-    error: ParseError<usize, Token, Rejection>,
+    error: ParseError<Edge, Token, Rejection>,
 ) -> SyntaxError {
     let (found, span, expected) = match error {
         ParseError::User { error: Rejection(span, message) } => {
             return SyntaxError { span, message, incomplete: false };
         }
         ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
-            (Some(token), Span::new(start, end), expected)
+            (Some(token), crate::action::span(start, end), expected)
         }
         ParseError::ExtraToken { token: (start, token, end) } => {
-            (Some(token), Span::new(start, end), Vec::new())
+            (Some(token), crate::action::span(start, end), Vec::new())
         }
         ParseError::UnrecognizedEof { expected, .. } => {
             (None, tokens.last().map(|last| last.1).unwrap_or_default(), expected)
         }
         ParseError::InvalidToken { location } => {
-            (Some(Bad(Fault::Stray)), Span::new(location, location), Vec::new())
+            (Some(Bad(Fault::Stray)), Span::new(location.start, location.start), Vec::new())
         }
     };
     let expected: Vec<&str> = expected.iter().map(|name| name.trim_matches('"')).collect();
@@ -37,7 +36,13 @@ pub fn explain(
     let wanted = wanted(&expected);
     let head = tokens.iter().find(|(token, _)| is_declaration_word(*token));
     let head = head.map_or("", |(_, span)| &source[span.range()]);
+    let before = &tokens[..tokens.partition_point(|(_, own)| own.start < span.start)];
     let (span, message) = match found {
+        _ if head == "program"
+            && let Some((word, advice)) = misused_word(before) =>
+        {
+            (word, advice.into())
+        }
         Some(Bad(Fault::OpenComment)) => {
             (Span::new(span.start, span.start + 2), "this comment has no closing `-/`".into())
         }
@@ -62,6 +67,24 @@ pub fn explain(
     };
     SyntaxError { span, message, incomplete: matches!(found, None | Some(Bad(Fault::OpenComment))) }
 }
+
+/// Advice for a statement that begins with a word from other languages, given the tokens that parse.
+fn misused_word(before: &[Spanned]) -> Option<(Span, &'static str)> {
+    let start = before.iter().rposition(|(token, _)| matches!(token, Fixed("{" | "}" | ";")))?;
+    match before[start + 1..] {
+        [(Name("break" | "continue"), span)] => Some((span, NO_JUMPS)),
+        [(Name("for"), span), ref rest @ ..] if rest.iter().all(|t| t.0 != Fixed("invariant")) => {
+            Some((span, FOR))
+        }
+        [(Name("int" | "bool" | "const"), span)] => Some((span, VAR)),
+        _ => None,
+    }
+}
+
+pub const FOR: &str = "a `for` is written `for 0 <= i < n { ... }`, or `for n > i >= 0 { ... }`";
+const NO_JUMPS: &str =
+    "there is no `break` or `continue`: use `return`, `if`, or a flag in the loop's test";
+const VAR: &str = "a variable is declared by `var x := e;` or `var x : T := e;`";
 
 /// The few things most worth naming among all that could come next.
 fn wanted(expected: &[&str]) -> String {
@@ -113,6 +136,8 @@ fn hint(head: &str, found: Token, expected: &[&str]) -> Option<&'static str> {
     let is_program = head == "program";
     Some(match word {
         "=" if is_program && has(":=") => "an assignment is written with `:=`",
+        "+=" | "-=" | "*=" | "++" if is_program && has(":=") => "write it out, as in `i := i + 1`",
+        "let" if is_program && has("while") => VAR,
         "}" | ":=" | "var" | "while" | "if" | "return" if is_program && has(";") && !has("qed") => {
             "end the statement before it with `;`"
         }

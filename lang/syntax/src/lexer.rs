@@ -175,6 +175,11 @@ fn comment<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> FilterResult<&'s str, Fault>
 
 /// All the tokens of `source`.
 pub fn tokens(source: &str) -> Vec<Spanned<'_>> {
+    stream(source).collect()
+}
+
+/// The tokens of `source`, each read when it is asked for.
+pub fn stream(source: &str) -> impl Iterator<Item = Spanned<'_>> {
     let classify = |token| match token {
         Ok(Token::Name(word))
             if [RESERVED_WORDS, DECLARATION_WORDS, SOFT_TACTIC_WORDS]
@@ -188,5 +193,11 @@ pub fn tokens(source: &str) -> Vec<Spanned<'_>> {
         Err(fault) => Token::Bad(fault),
     };
     let lexer = Token::lexer(source).spanned();
-    lexer.map(|(token, at)| (classify(token), Span::new(at.start, at.end))).collect()
+    lexer.map(move |(token, at)| (classify(token), Span::new(at.start, at.end)))
+}
+
+/// Whether the token is the keyword of a declaration.
+pub(crate) fn is_declaration_word(token: Token) -> bool {
+    matches!(token, Token::Fixed(word)
+        if DECLARATION_WORDS.contains(&word) || SOFT_DECLARATION_WORDS.contains(&word))
 }

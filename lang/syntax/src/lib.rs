@@ -11,15 +11,17 @@
 mod action;
 pub mod ast;
 mod context;
+mod cut;
 mod explain;
 pub mod lexer;
+pub mod limits;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all)]
     grammar
 );
 
-use action::Parsed;
+use action::{Edge, Parsed, Rejection};
 use ast::{Declaration, DeclarationKind, Name, Pattern, Span, Tactic, Term, Type};
 use lexer::{Spanned, Token};
 
@@ -35,13 +37,23 @@ pub struct SyntaxError {
 /// Parses a file. A declaration that does not parse is [`DeclarationKind::Invalid`], and hides
 /// none of those after it.
 pub fn parse(source: &str) -> Vec<Declaration> {
-    let pieces = context::declarations(source, &lexer::tokens(source));
-    pieces.iter().map(|piece| declaration(source, piece)).collect()
+    declarations(source, &|| Ok(())).collect()
+}
+
+/// Asked at each token. Its error stops the parser, and becomes the message.
+pub type MayGoOn<'a> = &'a dyn Fn() -> Result<(), String>;
+
+/// Like [`parse`], but each declaration is read when it is asked for.
+pub fn declarations<'a>(
+    source: &'a str,
+    may_go_on: MayGoOn<'a>,
+) -> impl Iterator<Item = Declaration> {
+    cut::pieces(source).map(move |piece| declaration(source, &piece, may_go_on))
 }
 
 /// Parses one term.
 pub fn parse_term(source: &str) -> Result<Term, SyntaxError> {
-    match run("<term>", source, &lexer::tokens(source))? {
+    match whole("<term>", source)? {
         Parsed::Term(term) => Ok(term),
         _ => unreachable!("the first token selects a term"),
     }
@@ -49,7 +61,7 @@ pub fn parse_term(source: &str) -> Result<Term, SyntaxError> {
 
 /// Parses one type.
 pub fn parse_type(source: &str) -> Result<Type, SyntaxError> {
-    match run("<type>", source, &lexer::tokens(source))? {
+    match whole("<type>", source)? {
         Parsed::Type(ty) => Ok(ty),
         _ => unreachable!("the first token selects a type"),
     }
@@ -57,7 +69,7 @@ pub fn parse_type(source: &str) -> Result<Type, SyntaxError> {
 
 /// Parses proof steps, as they stand between `proof` and `qed`.
 pub fn parse_steps(source: &str) -> Result<Vec<Tactic>, SyntaxError> {
-    match run("<steps>", source, &lexer::tokens(source))? {
+    match whole("<steps>", source)? {
         Parsed::Steps(steps) => Ok(steps),
         _ => unreachable!("the first token selects steps"),
     }
@@ -75,7 +87,7 @@ pub fn is_name(text: &str) -> bool {
 impl Pattern {
     /// Reads a tactic's argument as a pattern, as `intro (a, b)` needs.
     pub fn from_term(term: &Term) -> Result<Pattern, SyntaxError> {
-        action::pattern(term).map_err(|action::Rejection(span, message)| SyntaxError {
+        action::pattern(term).map_err(|Rejection(span, message)| SyntaxError {
             span,
             message,
             incomplete: false,
@@ -83,13 +95,13 @@ impl Pattern {
     }
 }
 
-fn declaration(source: &str, tokens: &[Spanned]) -> Declaration {
+fn declaration(source: &str, tokens: &[Spanned], may_go_on: MayGoOn) -> Declaration {
     let span = tokens[0].1.to(tokens[tokens.len() - 1].1);
-    match run("<declaration>", source, tokens) {
+    match run("<declaration>", source, tokens, may_go_on) {
         Ok(Parsed::Declaration(declaration)) => Declaration { span, ..*declaration },
         Ok(_) => unreachable!("the first token selects a declaration"),
         Err(error) => {
-            let mut head = tokens.iter().skip_while(|t| !context::is_declaration_word(t.0));
+            let mut head = tokens.iter().skip_while(|t| !lexer::is_declaration_word(t.0));
             let is_theorem =
                 matches!(head.next(), Some((Token::Fixed("theorem" | "lemma" | "program"), _)));
             let name = match head.next() {
@@ -102,15 +114,29 @@ fn declaration(source: &str, tokens: &[Spanned]) -> Declaration {
     }
 }
 
-fn run(entry: &'static str, source: &str, tokens: &[Spanned]) -> Result<Parsed, SyntaxError> {
-    if let Some(span) = context::too_deep(tokens) {
-        let message =
-            format!("this is nested more than {} deep, which is the limit", context::MAX_NESTING);
+fn whole(entry: &'static str, source: &str) -> Result<Parsed, SyntaxError> {
+    let tokens: Vec<_> = lexer::stream(source).take(limits::MAX_TOKENS + 1).collect();
+    run(entry, source, &tokens, &|| Ok(()))
+}
+
+fn run(
+    entry: &'static str,
+    source: &str,
+    tokens: &[Spanned],
+    may_go_on: MayGoOn,
+) -> Result<Parsed, SyntaxError> {
+    if let Some((span, message)) = limits::exceeded(tokens) {
         return Err(SyntaxError { span, message, incomplete: false });
     }
-    let first = (Token::Fixed(entry), Span::default());
-    let stream = std::iter::once(first).chain(context::disambiguate(tokens));
+    let (first, mut previous) = ((Token::Fixed(entry), Span::default()), 0);
+    let stream =
+        std::iter::once(first).chain(context::disambiguate(tokens)).map(|(token, span)| {
+            may_go_on().map_err(|message| Rejection(span, message))?;
+            let before =
+                Edge { start: span.start, end: std::mem::replace(&mut previous, span.end) };
+            Ok((before, token, Edge { start: span.end, end: span.end }))
+        });
     grammar::StartParser::new()
-        .parse(stream.map(|(token, span)| Ok((span.start, token, span.end))))
+        .parse(stream)
         .map_err(|error| explain::explain(source, tokens, error))
 }

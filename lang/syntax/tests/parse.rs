@@ -112,7 +112,7 @@ fn any_line_ending_ends_a_comment() {
 
 #[test]
 fn nesting_past_the_limit_is_refused() {
-    let deep = format!("{}p{}", "~(".repeat(150_000), ")".repeat(150_000));
+    let deep = format!("{}p{}", "~(".repeat(300_000), ")".repeat(300_000));
     assert!(parse_term(&deep).unwrap_err().message.contains("the limit"));
 }
 

@@ -6,11 +6,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use holm_goal::Settings;
 use holm_lang::document::{Document, Importer, Report, SourceFile, Verdict, When};
 use holm_lang::store::Store;
+use holm_logic::interrupt;
 use holm_syntax::ast::{Declaration, DeclarationKind};
+use holm_syntax::lexer::{self, Token};
 
 use crate::batch::watch::Limit;
 use crate::batch::{FOREVER, File, Outcome, Status};
@@ -64,14 +67,23 @@ impl Checker {
     fn check_file(&self, file: &mut File) -> Result<(), String> {
         let source =
             SourceFile::read(file.path()).map_err(|cause| format!("cannot read: {cause}"))?;
-        let declarations = holm_syntax::parse(source.text());
-        if declarations.iter().filter(|declaration| is_theorem(declaration)).nth(1).is_some() {
+        let begins_theorem = |(token, _): &(Token, _)| {
+            matches!(token, Token::Fixed("theorem" | "lemma") | Token::Name("program"))
+        };
+        if lexer::stream(source.text()).filter(begins_theorem).nth(1).is_some() {
             file.share();
         }
         let importer = Importer::with_store(self.settings.clone(), Some(self.store.clone()));
         let mut document = Document::new(file.path(), &importer);
-        for declaration in &declarations {
-            self.check_declaration(file, &source, &mut document, declaration);
+        let (mut declarations, mut started) = (source.declarations(), Instant::now());
+        while let Some(declaration) =
+            interrupt::with_timeout(self.settings.timeout, || declarations.next())
+        {
+            // Parsing it has taken a part of its time.
+            let left =
+                document.time_limit(&declaration).map(|all| all.saturating_sub(started.elapsed()));
+            self.check_declaration(file, &source, &mut document, &declaration, left);
+            started = Instant::now();
             if matches!(declaration.kind, DeclarationKind::Import(_)) {
                 let mut imported = self.imported.lock().unwrap_or_else(PoisonError::into_inner);
                 imported.extend(importer.files());
@@ -86,12 +98,14 @@ impl Checker {
         source: &SourceFile,
         document: &mut Document,
         declaration: &Declaration,
+        time: Option<Duration>,
     ) {
         let Report { name, line, .. } = Report::new(declaration, source.line_of(declaration));
-        let limit = Limit::Trusted(document.time_limit(declaration).unwrap_or(FOREVER));
+        let limit = Limit::Trusted(time.unwrap_or(FOREVER));
         let mut is_declared = false;
         file.attempt_within(limit, name, Some(line), || {
-            let report = document.run_in(source, declaration, When::Now);
+            let report =
+                interrupt::with_timeout(time, || document.run_in(source, declaration, When::Now));
             is_declared = true;
             self.outcome(source, &report)
         });

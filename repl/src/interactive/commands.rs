@@ -39,6 +39,7 @@ pub const COMMANDS: &[Command] = &[
     command("type", "TERM", "Show the type of a term", Session::type_of),
     command("try", "", "Run the automation on the first goal, and say what works", Session::try_automation),
     command("tree", "", "Show the proof so far", |session, _| session.proof().map(|_| session.show_tree())),
+    command("prove", "[NAME]", "Work on an obligation of the program that has failed", Session::begin_obligation),
     command("abort", "", "Give up the proof in progress", Session::abort),
     command("find", "QUERY", "Find facts by name, constant or pattern: `:find comm, _ ++ _`", Session::find),
     command("show", "NAME", "Show a fact, constant or type, with its doc comment and source", Session::show),
@@ -229,6 +230,7 @@ impl Session {
             Some(origin) => (self.state.proof, self.state.rest) = (None, Some(origin)),
             None => self.set_proof_aside(),
         }
+        self.state.unproved.take_if(|program| program.after.is_some());
         self.resume_after(skipped);
         Ok(())
     }

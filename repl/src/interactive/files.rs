@@ -10,6 +10,7 @@ use holm_logic::interrupt;
 use holm_syntax::ast::{Declaration, DeclarationKind, Tactic, TacticKind};
 use holm_syntax::lexer::{Token, tokens};
 
+use super::proof::{Proof, Subject};
 use super::session::{Session, complain, refusal, status};
 use super::style::{Style, count, say};
 use crate::render;
@@ -161,7 +162,7 @@ impl Session {
             let is_gap =
                 report.error().is_some() && !matches!(report.verdict, Verdict::IllFormed(_));
             if is_stopped || (report.is_theorem && is_gap && skipped == 0) {
-                self.state.script.push(Chunk::of_file(&file, first, start));
+                self.state.script.push_back(Chunk::of_file(&file, first, start));
                 self.state.rest = Some(Rest { file: file.clone(), start });
                 return match is_stopped {
                     true => say(format!("Interrupted at `{}`: `:next` goes on.", report.name)),
@@ -187,10 +188,16 @@ impl Session {
         report: &Report,
         start: usize,
     ) {
-        let DeclarationKind::Theorem(statement, proof) = &declaration.kind else {
-            return self.note(file, report);
-        };
         let text = file.text();
+        let end = end_of(text, declaration);
+        let after = self.state.rest.clone().map(|rest| Rest { start: end, ..rest });
+        let DeclarationKind::Theorem(statement, proof) = &declaration.kind else {
+            self.keep_program(text[start..end].trim_end(), report, after);
+            self.count(report);
+            report.remarks.iter().for_each(|remark| say(render::plain(remark)));
+            report.error().iter().for_each(|error| complain(file, error));
+            return self.offer_obligation();
+        };
         let fault = match &report.verdict {
             Verdict::Failed(error) => {
                 complain(file, error);
@@ -225,12 +232,11 @@ impl Session {
             file.line_at(cut)
         ));
         if let Some(end) = end.filter(|&end| cut < end) {
-            say(Style::Faint.paint(&format!("The proof went on: {}", text[cut..end].trim_end())));
+            say(Style::Faint.paint(&format!("The proof went on: {}", &text[cut..end])));
         }
         opened.origin = self.state.rest.take();
         opened.original_steps = opened.steps.len();
-        self.state.rest =
-            opened.origin.clone().map(|rest| Rest { start: end_of(text, declaration), ..rest });
+        self.state.rest = after;
         self.state.proof = Some(opened);
         self.show_goals(&[]);
     }
@@ -239,18 +245,23 @@ impl Session {
     fn script(&self, target: &Path) -> String {
         let (mut chunks, mut rest) = (self.state.script.clone(), self.state.rest.as_ref());
         match &self.state.proof {
+            Some(Proof { subject: Subject::Obligation(_), .. }) => {}
             Some(proof) if proof.origin.is_some() && proof.steps.len() == proof.original_steps => {
                 rest = proof.origin.as_ref();
             }
             Some(proof) => {
-                chunks.push(Chunk::typed(&proof.source(), false));
+                chunks.push_back(Chunk::typed(&proof.source(), false));
                 // Until the new proof is finished, the old one may still be wanted.
                 if let (Some(from), Some(to)) = (&proof.origin, rest) {
                     let old = from.file.text()[from.start..to.start].trim().replace('\n', "\n-- ");
-                    chunks.push(Chunk::typed(&format!("-- {old}"), false));
+                    chunks.push_back(Chunk::typed(&format!("-- {old}"), false));
                 }
             }
             None => {}
+        }
+        if let Some((text, program)) = self.changed_program() {
+            chunks.push_back(Chunk::typed(&text, false));
+            rest = program.after.as_ref().or(rest);
         }
         chunks.extend(
             rest.map(|rest| Chunk::of_file(&rest.file, rest.start, rest.file.text().len())),

@@ -2,30 +2,64 @@
 
 use holm_syntax::ast::{DeclarationKind, TacticKind};
 use holm_syntax::lexer::Token::{self, Doc, Fixed, Name, Operator};
-use holm_syntax::lexer::{DECLARATION_WORDS, Fault, SOFT_DECLARATION_WORDS, tokens};
+use holm_syntax::lexer::{DECLARATION_WORDS, Fault, SOFT_DECLARATION_WORDS, stream, tokens};
+
+/// Past this many bytes, an input is not parsed again at a line after which it plainly goes on.
+const LONG_INPUT: usize = 4_000;
 
 /// The lines of an input that is not complete yet.
 #[derive(Default)]
-pub struct Pending(String);
+pub struct Pending {
+    text: String,
+    /// How many brackets the lines leave open.
+    brackets: usize,
+    /// Whether the last token needs another after it.
+    is_unfinished: bool,
+}
 
 impl Pending {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.text.is_empty()
+    }
+
+    fn surely_goes_on(&self) -> bool {
+        self.text.len() > LONG_INPUT && (self.brackets > 0 || self.is_unfinished)
     }
 
     /// Adds a line. Returns the lines before it, if it shows that they are an input of their own.
     pub fn push(&mut self, line: &str) -> Option<String> {
         let line = line.trim_end().replace("\r\n", "\n");
-        let finished = self.take_if(|pending| ends_before(pending, &line));
-        if !self.0.is_empty() {
-            self.0.push('\n');
+        let may_begin = !self.surely_goes_on() || is_command(&line) || begins_declaration(&line);
+        let finished = (may_begin && ends_before(&self.text, &line)).then(|| self.take()).flatten();
+        if !self.text.is_empty() {
+            self.text.push('\n');
         }
-        self.0.push_str(&line);
+        self.text.push_str(&line);
+        for (token, _) in stream(&line) {
+            match token {
+                Fixed("(" | "[" | ".[" | "@[" | "{" | "⟨" | "match") => self.brackets += 1,
+                Fixed(")" | "]" | "}" | "⟩" | "end") => {
+                    self.brackets = self.brackets.saturating_sub(1)
+                }
+                _ => {}
+            }
+            self.is_unfinished = match token {
+                Fixed(word) => ["in", "then", "else", ",", ":=", "=>", "="].contains(&word),
+                Operator(symbol) => symbol != "*" && symbol != "|-",
+                _ => false,
+            };
+        }
         finished
     }
 
+    /// The lines so far, if there are any.
+    pub fn take(&mut self) -> Option<String> {
+        Some(std::mem::take(self).text).filter(|text| !text.is_empty())
+    }
+
     pub fn take_if(&mut self, is_complete: impl FnOnce(&str) -> bool) -> Option<String> {
-        (!self.0.is_empty() && is_complete(&self.0)).then(|| std::mem::take(&mut self.0))
+        (!self.is_empty() && !self.surely_goes_on() && is_complete(&self.text))
+            .then(|| self.take())?
     }
 }
 
@@ -52,7 +86,7 @@ pub fn is_command(text: &str) -> bool {
 }
 
 pub fn first_token(text: &str) -> Option<Token<'_>> {
-    tokens(text).first().map(|(token, _)| *token)
+    stream(text).next().map(|(token, _)| token)
 }
 
 fn is_declaration_word(token: Token) -> bool {

@@ -1,6 +1,7 @@
 //! A proof in progress: its steps, the blocks that are open in it, and its end.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use holm_goal::{Context, Goal, Progress, ProofState, Tactic};
 use holm_lang::diagnostic::{Diagnostic, Result};
@@ -16,15 +17,22 @@ use super::session::{Session, announce_theorem, complain, refusal, status, typed
 use super::style::{count, say};
 use crate::render;
 
+/// What a proof is of.
+#[derive(Clone)]
+pub enum Subject {
+    /// A theorem, and its statement as it was typed.
+    Theorem(Rc<Stated>, Rc<str>),
+    /// The obligation of this name, of the program that is not proved.
+    Obligation(String),
+}
+
 #[derive(Clone)]
 pub struct Proof {
-    stated: Stated,
-    /// The statement as it was typed.
-    header: String,
+    pub subject: Subject,
     /// The state after the last step that is in no open block.
     closed: ProofState,
     /// Every input so far.
-    pub steps: Vec<Step>,
+    pub steps: im::Vector<Rc<Step>>,
     /// The inputs since `closed`, which are run again with each new one until their blocks close.
     open: String,
     /// The goals at the place of the next step.
@@ -36,7 +44,6 @@ pub struct Proof {
 }
 
 /// One accepted input.
-#[derive(Clone)]
 pub struct Step {
     pub text: String,
     /// How many blocks are open around its first word.
@@ -83,8 +90,17 @@ fn parts(text: &str) -> (&str, bool, &str) {
 }
 
 impl Proof {
+    pub fn new(subject: Subject, goal: Goal) -> Self {
+        let (closed, goals) = (ProofState::new(goal.clone()), vec![goal]);
+        let (steps, open) = Default::default();
+        Proof { subject, closed, steps, open, goals, origin: None, original_steps: 0 }
+    }
+
     pub fn name(&self) -> &str {
-        self.stated.name()
+        match &self.subject {
+            Subject::Theorem(stated, _) => stated.name(),
+            Subject::Obligation(name) => name,
+        }
     }
 
     pub fn depth(&self) -> usize {
@@ -107,12 +123,14 @@ impl Proof {
     }
 
     pub fn comment(&mut self, text: &str) {
-        self.steps.push(Step { text: text.trim().into(), depth: self.depth(), subgoals: None });
+        self.steps.push_back(
+            Step { text: text.trim().into(), depth: self.depth(), subgoals: None }.into(),
+        );
     }
 
-    /// The theorem as a file would have it. What is not proved yet is left to `sorry`.
+    /// The theorem, or the `case`, as a file would have it. What is not proved yet is left to `sorry`.
     pub fn source(&self) -> String {
-        let mut text = format!("{}\nproof\n", self.header);
+        let mut text = String::new();
         for step in &self.steps {
             text += &format!("{}{}\n", "  ".repeat(step.depth + 1), input::terminated(&step.text));
         }
@@ -122,7 +140,10 @@ impl Proof {
         if self.closed.goals().len() > 0 {
             text += "  all_goals sorry\n";
         }
-        text + "qed"
+        match &self.subject {
+            Subject::Theorem(_, header) => format!("{header}\nproof\n{text}qed"),
+            Subject::Obligation(name) => format!("case {name} {{\n{text}}}").replace('\n', "\n  "),
+        }
     }
 }
 
@@ -148,18 +169,9 @@ impl Session {
                 if findings.counterexample.is_some() {
                     say(format!("Warning: {}.", findings.notes.join("; ")));
                 }
-                let (closed, goals) = (ProofState::new(stated.goal()), vec![stated.goal()]);
-                let (header, steps, open) = (header.into(), Vec::new(), String::new());
-                self.state.proof = Some(Proof {
-                    stated,
-                    header,
-                    closed,
-                    steps,
-                    open,
-                    goals,
-                    origin: None,
-                    original_steps: 0,
-                });
+                let goal = stated.goal();
+                self.state.proof =
+                    Some(Proof::new(Subject::Theorem(stated.into(), header.into()), goal));
             }
             Err(error) => {
                 self.state.status = 2;
@@ -179,6 +191,7 @@ impl Session {
         say(format!("`{}` is set aside, unproved: {way_back}.", proof.name()));
         match proof.origin {
             Some(origin) => self.state.rest = Some(origin),
+            None if matches!(proof.subject, Subject::Obligation(_)) => {}
             None => self.state.status = self.state.status.max(1),
         }
     }
@@ -254,35 +267,40 @@ impl Session {
         let is_plain = next.depth() == proof.depth();
         let subgoals = (next.goals.len() + 1).checked_sub(proof.goals.len()).filter(|_| is_plain);
         let depth = proof.depth().saturating_sub(steps.starts_with('}').into());
-        next.steps.push(Step { text: kept, depth, subgoals });
+        next.steps.push_back(Step { text: kept, depth, subgoals }.into());
         Ok(next)
     }
 
-    /// Has the kernel make the theorem, adds it, and goes on with an opened file.
+    /// Ends a proof that has no goal left. If that fails, its last step is taken back.
     fn finish(&mut self) {
         let Some(proof) = self.state.proof.clone() else { return };
-        let theorem = proof.closed.finish();
-        let theorem =
-            theorem.map_err(|error| Diagnostic::printed(Span::default(), &error, &self.printer()));
-        match theorem.and_then(|theorem| self.state.document.accept(&proof.stated, &theorem)) {
-            Ok(verdict) => {
-                announce_theorem(proof.name(), &verdict);
-                if let Some(warning) =
-                    holm_lang::document::vacuity(self.state.document.env(), &proof.stated.goal())
-                {
-                    say(self.printer().error(&warning));
-                }
-                self.state.status = self.state.status.max(status(&verdict));
-                self.state.script.push(Chunk::typed(&proof.source(), proof.origin.is_none()));
-                self.state.proof = None;
-                if proof.origin.is_some() {
-                    self.resume();
-                }
-            }
-            Err(error) => {
-                complain(&typed(""), &Diagnostic { span: Span::default(), ..error });
-                self.state = self.earlier.pop().unwrap_or_else(|| self.state.clone());
-            }
+        let outcome = match &proof.subject {
+            Subject::Theorem(stated, _) => self.finish_theorem(&proof, stated),
+            Subject::Obligation(_) => self.finish_obligation(),
+        };
+        if let Err(error) = outcome {
+            complain(&typed(""), &Diagnostic { span: Span::default(), ..error });
+            self.state = self.earlier.pop().unwrap_or_else(|| self.state.clone());
         }
+    }
+
+    /// Has the kernel make the theorem, adds it, and goes on with an opened file.
+    fn finish_theorem(&mut self, proof: &Proof, stated: &Stated) -> Result<()> {
+        let theorem = interrupt::with_timeout(self.settings.timeout, || proof.closed.finish());
+        let theorem = theorem
+            .map_err(|error| Diagnostic::printed(Span::default(), &error, &self.printer()))?;
+        let verdict = self.state.document.accept(stated, &theorem)?;
+        announce_theorem(proof.name(), &verdict);
+        let examine = || holm_lang::document::vacuity(self.state.document.env(), &stated.goal());
+        if let Some(warning) = interrupt::with_timeout(self.settings.timeout, examine) {
+            say(self.printer().error(&warning));
+        }
+        self.state.status = self.state.status.max(status(&verdict));
+        self.state.script.push_back(Chunk::typed(&proof.source(), proof.origin.is_none()));
+        self.state.proof = None;
+        if proof.origin.is_some() {
+            self.resume();
+        }
+        Ok(())
     }
 }

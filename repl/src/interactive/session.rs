@@ -14,6 +14,7 @@ use holm_syntax::lexer::Token::Fixed;
 
 use super::files::{Chunk, Rest};
 use super::input;
+use super::program::Unproved;
 use super::proof::Proof;
 use super::style::{Style, say, wrap};
 use crate::batch::Limits;
@@ -24,8 +25,9 @@ use crate::render;
 pub struct State {
     pub document: Document,
     /// The text of what has been declared.
-    pub script: Vec<Rc<Chunk>>,
+    pub script: im::Vector<Rc<Chunk>>,
     pub proof: Option<Proof>,
+    pub unproved: Option<Unproved>,
     /// What is still to come of an opened file.
     pub rest: Option<Rest>,
     /// The exit status that the declarations so far deserve.
@@ -77,8 +79,9 @@ impl Session {
         Session {
             state: State {
                 document,
-                script: Vec::new(),
+                script: im::Vector::new(),
                 proof: None,
+                unproved: None,
                 rest: None,
                 status: 0,
                 awaits_qed: false,
@@ -110,7 +113,14 @@ impl Session {
         if let Some(proof) = &self.state.proof {
             say(format!("`{}` is not proved.", proof.name()));
         }
-        self.state.status.max(self.state.proof.is_some().into())
+        self.state.status.max((self.state.proof.is_some() || self.state.unproved.is_some()).into())
+    }
+
+    /// Counts a report for the exit status, unless `:prove` may yet mend its program.
+    pub fn count(&mut self, report: &Report) {
+        if report.open_obligations.is_empty() {
+            self.state.status = self.state.status.max(status(&report.verdict));
+        }
     }
 
     /// Whether `text` can be entered as it is, or needs another line.
@@ -172,7 +182,7 @@ impl Session {
         match &mut self.state.proof {
             _ if text.trim().is_empty() => {}
             Some(proof) if first.is_none() => proof.comment(text),
-            None if first.is_none() => self.state.script.push(Chunk::typed(text, false)),
+            None if first.is_none() => self.state.script.push_back(Chunk::typed(text, false)),
             Some(_) if !declares => self.prove(text),
             None if first == Some(Fixed("qed")) && self.state.awaits_qed => {
                 self.state.awaits_qed = false;
@@ -221,19 +231,24 @@ impl Session {
     fn declare_whole(&mut self, file: &SourceFile, declaration: &Declaration, source: &str) {
         let mut document = self.state.document.clone();
         let (length, report) = (document.env().length(), document.run(declaration, 0));
-        self.state.status = self.state.status.max(status(&report.verdict));
+        let is_program = matches!(declaration.kind, DeclarationKind::Program(_));
+        if is_program {
+            self.keep_program(source, &report, None);
+        }
+        self.count(&report);
         if matches!(report.verdict, Verdict::Accepted { .. }) {
             self.state.document = document;
             let (text, part) = (file.text(), declaration.span.range());
             let kept = holm_hammer::apply_suggestions(text, part.clone(), &report.remarks);
             let source = &source.replacen(&text[part], &kept, 1);
-            self.state.script.push(Chunk::declaration(source, self.state.document.folder()));
+            self.state.script.push_back(Chunk::declaration(source, self.state.document.folder()));
         }
         let is_import = matches!(declaration.kind, DeclarationKind::Import(_));
         self.announce(file, &report, if is_import { usize::MAX } else { length });
         let is_failed = matches!(report.verdict, Verdict::Failed(_));
-        if is_failed && matches!(declaration.kind, DeclarationKind::Program(_)) {
+        if is_failed && is_program {
             say(format!("`{}` is not added.", report.name));
+            self.offer_obligation();
         } else if is_failed && interrupt::handle().stopped().is_none() {
             say(format!(
                 "`{}` is not added. State it without a proof to work on it step by step.",

@@ -183,12 +183,6 @@ pub fn outline(buffer: &mut Buffer, _: &Value) -> Option<Value> {
 /// The one command. Editors ask for actions at each move of the cursor, so the search waits for it.
 pub const HAMMER: &str = "holm.hammer";
 
-/// A step without the blanks and comments that its span takes in after it.
-fn trimmed(buffer: &Buffer, step: Span) -> Span {
-    let last = lexer::tokens(&buffer.file.text()[step.range()]).pop();
-    last.map_or(step, |(_, token)| Span::new(step.start, step.start + token.end))
-}
-
 pub fn actions(buffer: &mut Buffer, params: &Value) -> Option<Value> {
     let position = &params["range"]["start"];
     let offset = buffer.offset(position)?;
@@ -196,7 +190,7 @@ pub fn actions(buffer: &mut Buffer, params: &Value) -> Option<Value> {
     let (step, _) = inspection.step_at(offset)?;
     let is_failed = inspection.report.error().is_some_and(|error| step.to(error.span) == step);
     let place = json!({ "textDocument": params["textDocument"], "position": position });
-    let is_gap = ["sorry", "hammer"].contains(&&buffer.file.text()[trimmed(buffer, step).range()]);
+    let is_gap = ["sorry", "hammer"].contains(&&buffer.file.text()[step.range()]);
     (is_gap || is_failed)
         .then(|| json!([{ "title": "Prove with hammer", "command": HAMMER, "arguments": [place] }]))
 }
@@ -206,7 +200,6 @@ pub fn hammer(buffer: &mut Buffer, params: &Value) -> Option<Value> {
     let offset = buffer.offset(&params["position"])?;
     let inspection = buffer.inspect(offset)?;
     let (step, goal) = inspection.step_at(offset)?;
-    let step = trimmed(buffer, step);
     let context = buffer.before(buffer.place_at(offset)?).context(&inspection.report.name);
     let print = |error| Diagnostic::from_logic(step, &error, context.env);
     if let Err(error) = interrupt::with_timeout(context.settings.timeout, || {
