@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use holm_kernel::{Term, Thm, Type};
 use proptest::prelude::*;
 
-use crate::random::seeded;
+use crate::seeded;
 use crate::{assume, refl};
 
 const ATOMS: usize = 6000;

@@ -6,9 +6,21 @@ mod hypotheses;
 mod models;
 mod random;
 mod rules;
+mod soundness;
 mod substitution;
 
 use holm_kernel::{Result, Subtype, Term, Thm, Type, TypeOp};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use random::Dice;
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn dice(length: usize) -> impl Strategy<Value = Dice> {
+    prop::collection::vec(any::<u8>(), length).prop_map(Dice)
+}
 
 /// Variables typed by their first letter: `p q r` are propositions, `x y z` have type `'a`,
 /// `f g` have type `'a -> 'a`, and `s` has type `'a -> bool`.

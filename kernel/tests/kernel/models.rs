@@ -1,12 +1,12 @@
-//! Random sequences of rules, whose theorems must be true in small finite models.
+//! Random sequences of rules, and small finite models to judge their theorems.
+//! The fuzzer uses this file too.
 
 use holm_kernel::{Kind, Term, Thm, Type, TypeKind};
-use proptest::prelude::*;
 
-use crate::random::{Dice, dice, seeded};
+use crate::random::Dice;
 
 /// A type has the values `0..size`. A function is the number whose digits are its results.
-struct Model {
+pub struct Model {
     elements: u64,
     free: Vec<(Term, u64)>,
     bound: Vec<u64>,
@@ -50,7 +50,7 @@ impl Model {
     }
 
     /// Whether `theorem` holds under the assignment that `seed` picks.
-    fn satisfies(elements: u64, mut seed: u64, theorem: &Thm) -> Option<bool> {
+    pub fn satisfies(elements: u64, mut seed: u64, theorem: &Thm) -> Option<bool> {
         let mut model = Self { elements, free: Vec::new(), bound: Vec::new() };
         for term in theorem.hyps().iter().chain([theorem.concl()]) {
             term.find_free(u64::MAX, |variable| {
@@ -86,28 +86,17 @@ fn infer(dice: &mut Dice, known: &[Thm]) -> holm_kernel::Result<Thm> {
     }
 }
 
-#[test]
-fn the_models_refute_a_falsehood() {
-    let [x, y] = crate::vars("x y");
-    let falsehood = Thm::axiom(&crate::eq(&crate::abs(&x, &x), &crate::abs(&x, &y))).unwrap();
-    assert_eq!(Model::satisfies(2, 0, &falsehood), Some(false));
-}
-
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn every_theorem_is_true(mut dice in dice(1500)) {
-        let (mut known, mut judged) = (vec![crate::assume(&Term::var("x", &Type::bool()))], 0);
-        for _ in 0..80 {
-            let Ok(theorem) = infer(&mut dice, &known) else { continue };
-            for seed in 0..8 {
-                let verdict = Model::satisfies(1 + seed % 3, seed, &theorem);
-                prop_assert_ne!(verdict, Some(false), "{:?}", theorem);
-                judged += usize::from(verdict.is_some());
-            }
-            known.extend((theorem.concl().size() < 100).then_some(theorem));
+/// Tries this many inferences, and panics on a false theorem. Returns how often a model could tell.
+pub fn judge(dice: &mut Dice, inferences: usize) -> usize {
+    let (mut known, mut judged) = (vec![Thm::assume(&Term::var("x", &Type::bool())).unwrap()], 0);
+    for _ in 0..inferences {
+        let Ok(theorem) = infer(dice, &known) else { continue };
+        for seed in 0..8 {
+            let verdict = Model::satisfies(1 + seed % 3, seed, &theorem);
+            assert_ne!(verdict, Some(false), "{theorem:?}");
+            judged += usize::from(verdict.is_some());
         }
-        prop_assert!(judged > 0);
+        known.extend((theorem.concl().size() < 100).then_some(theorem));
     }
+    judged
 }

@@ -1,12 +1,6 @@
 //! Random well-typed terms with named variables, whose few names often clash.
 
 use holm_kernel::{Term, Type};
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 /// A term as a textbook has it.
 #[derive(Clone, Debug)]
@@ -32,11 +26,7 @@ impl Named {
 
 /// A supply of choices, which shrinks towards the simplest.
 #[derive(Clone, Debug)]
-pub struct Dice(Vec<u8>);
-
-pub fn dice(length: usize) -> impl Strategy<Value = Dice> {
-    prop::collection::vec(any::<u8>(), length).prop_map(Dice)
-}
+pub struct Dice(pub Vec<u8>);
 
 impl Dice {
     pub fn roll(&mut self, sides: usize) -> usize {

@@ -3,7 +3,8 @@
 use holm_kernel::{Term, Thm, Type};
 use proptest::prelude::*;
 
-use crate::random::{Named, dice, seeded};
+use crate::random::Named;
+use crate::{dice, seeded};
 
 struct Naive<'a> {
     types: &'a [(Type, Type)],

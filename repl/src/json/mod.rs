@@ -1,5 +1,6 @@
 //! `holm repl --json`: one request a line, and one answer a line. docs/api.md has the protocol.
 
+mod request;
 mod states;
 
 use std::collections::HashSet;
@@ -9,25 +10,12 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use holm_logic::interrupt::{self, Stop};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use request::{Request, refusal};
+use serde_json::Value;
 use states::States;
 
 use crate::batch::{self, Limits};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Request {
-    #[serde(default)]
-    id: Value,
-    #[serde(default)]
-    state: u64,
-    declare: Option<String>,
-    step: Option<String>,
-    forget: Option<Vec<u64>>,
-    cancel: Option<Value>,
-    timeout: Option<f64>,
-}
+use crate::check;
 
 /// The requests that have been read and not answered, by their `id`s as text.
 #[derive(Default)]
@@ -41,15 +29,11 @@ fn lock(pending: &Mutex<Pending>) -> MutexGuard<'_, Pending> {
     pending.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn refusal(message: impl ToString) -> Value {
-    json!({ "status": "error", "error": { "message": message.to_string() } })
-}
-
 /// Serves until the input ends. State 0 holds the library, and what `file` declares.
 pub fn run(file: Option<PathBuf>, limits: Limits) -> ExitCode {
     batch::alone(move || {
         holm_stdlib::load().map_err(|error| error.to_string())?;
-        let mut states = States::new(file.as_deref(), &limits)?;
+        let mut states = States::new(file.as_deref(), check::settings(&limits))?;
         let (pending, worker) = (Arc::new(Mutex::default()), interrupt::handle());
         let mut out = io::stdout().lock();
         for request in read_requests(pending.clone()) {
@@ -92,9 +76,7 @@ fn read_requests(pending: Arc<Mutex<Pending>>) -> mpsc::Receiver<serde_json::Res
             .map_while(Result::ok)
             .filter(|line| !line.trim_ascii().is_empty())
         {
-            let request = serde_json::from_slice::<Request>(
-                line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line),
-            );
+            let request = Request::parse(&line);
             let mut now = lock(&pending);
             match &request {
                 Ok(Request { cancel: Some(id), .. }) => {

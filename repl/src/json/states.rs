@@ -13,9 +13,8 @@ use holm_logic::{Env, Map};
 use holm_syntax::ast::{DeclarationKind, Span};
 use serde_json::{Value, json};
 
-use super::{Request, refusal};
-use crate::batch::Limits;
-use crate::{check, render};
+use super::request::{Request, refusal};
+use crate::render;
 
 #[derive(Clone)]
 struct State {
@@ -26,16 +25,17 @@ struct State {
 pub struct States {
     states: Map<u64, State>,
     made: u64,
-    timeout: Duration,
+    timeout: Option<Duration>,
 }
 
 /// A new state, how it came about, and what tactics had to say.
 type Reached = (State, Verdict, Vec<Diagnostic>);
 
 impl States {
-    pub fn new(path: Option<&Path>, limits: &Limits) -> Result<Self, String> {
+    pub fn new(path: Option<&Path>, settings: Settings) -> Result<Self, String> {
         // Each request has a time limit of its own.
-        let importer = Importer::new(Settings { timeout: None, ..check::settings(limits) });
+        let timeout = settings.timeout;
+        let importer = Importer::new(Settings { timeout: None, ..settings });
         let mut document = Document::new(path.unwrap_or(Path::new("session.holm")), &importer);
         if let Some(path) = path {
             let file = SourceFile::read(path)
@@ -49,16 +49,15 @@ impl States {
         Ok(Self {
             states: Map::from_iter([(0, State { document, proof: None })]),
             made: 1,
-            timeout: limits.timeout,
+            timeout,
         })
     }
 
-    pub(super) fn answer(&mut self, request: &Request) -> Value {
+    pub fn answer(&mut self, request: &Request) -> Value {
         let Some(state) = self.states.get(&request.state) else {
             return refusal(format!("there is no state {}", request.state));
         };
-        let Ok(timeout) = request.timeout.map_or(Ok(self.timeout), Duration::try_from_secs_f64)
-        else {
+        let Ok(timeout) = request.timeout.map(Duration::try_from_secs_f64).transpose() else {
             return refusal("`timeout` is a number of seconds");
         };
         let work = match (&request.declare, &request.step, &request.forget) {
@@ -70,7 +69,7 @@ impl States {
             }
             _ => return refusal("a request has one of `declare`, `step`, `forget` and `cancel`"),
         };
-        let (reached, stop) = interrupt::with_timeout(Some(timeout), || {
+        let (reached, stop) = interrupt::with_timeout(timeout.or(self.timeout), || {
             let stop = || interrupt::check_now().err().and_then(|error| error.stop());
             let reached = if stop().is_none() {
                 work.0(state, work.1)

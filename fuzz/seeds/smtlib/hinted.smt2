@@ -1,0 +1,12 @@
+; The problem that the seeds of `reply` answer. It has a model.
+(declare-sort U 0)
+(declare-fun f (Int) Int)
+(declare-fun g (U Real) Bool)
+(declare-const a (Array Int Int))
+(declare-const u U)
+(declare-const w (_ BitVec 8))
+(assert (forall ((x Int)) (< x (f x))))
+(assert (forall ((v U) (r Real)) (=> (g v r) (exists ((i Int)) (forall ((j Int)) (<= (select a i) (select a j)))))))
+(assert (exists ((k Int)) (and (g u 0.5) (< 3 (f (select a k))))))
+(assert (forall ((b (_ BitVec 8)) (m (Array Int Int))) (or (bvule b w) (= m a))))
+(check-sat)
