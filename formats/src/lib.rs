@@ -4,9 +4,10 @@
 
 mod error;
 pub mod opentheory;
+mod scoped;
 pub mod sexp;
 pub mod smtlib;
 pub mod tip;
 pub mod why3;
 
-pub use error::{Error, Place, Result};
+pub use error::{Error, Place, Result, one_line};

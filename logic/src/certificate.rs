@@ -5,12 +5,14 @@
 
 mod citable;
 mod digest;
+mod limits;
 mod read;
 mod sealed;
 mod write;
 
 pub use citable::Citable;
 pub use digest::{Digest, Digester};
+pub use limits::{limited, limited_subst};
 pub use read::Reader;
 pub use sealed::{Obligation, Sealed};
 pub use write::Writer;
@@ -34,6 +36,3 @@ instructions! {
     ProveHyp, Definition, AbsRep, RepAbs,
     YieldType, YieldTypeOp, YieldConst, YieldTerm, YieldThm,
 }
-
-/// The most nodes that a type in a block may have, written out as a tree.
-pub const MAX_TYPE_SIZE: u32 = 1 << 20;

@@ -13,6 +13,7 @@ mod lsp;
 mod open;
 mod prove;
 mod render;
+mod script;
 mod solver;
 mod tptp;
 mod verify;

@@ -4,13 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use holm_formats::Error;
-use holm_formats::sexp::Reader;
-use holm_formats::smtlib::{Request, Script};
-
 use crate::batch::{self, Batch, File, Outcome};
 use crate::condition::{Effort, Prover};
-use crate::open::{self, Folders, Proofs};
+use crate::open::{Folders, Proofs};
+use crate::script::{self, Goal, Goals};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -41,79 +38,47 @@ pub fn run(Arguments { paths, options, effort, folders }: Arguments) -> ExitCode
     status
 }
 
-/// Gives the verdict on each goal of a file.
-pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
-    if crate::tptp::is_problem(file.path()) {
-        return crate::tptp::prove_file(prover, file);
-    }
-    match open::read_script(file.path()) {
-        Ok(text) => prove_script(&text, prover, proofs, file),
-        Err(error) => file.report(Outcome {
-            goal: INPUT.into(),
-            ..Outcome::error(format!("cannot read: {error}"))
-        }),
-    }
-}
-
 /// What stands for a goal's name where a fault concerns no goal.
 const INPUT: &str = "input";
 
-fn ill_formed(goal: &str, error: &Error) -> Outcome {
-    Outcome { goal: goal.into(), line: Some(error.place.line), ..Outcome::error(error) }
-}
-
-/// A fault is reported as the verdict on each goal that depends on it, or else by itself.
-fn prove_script(text: &[u8], prover: &Prover, proofs: &Proofs, file: &mut File) {
-    let (mut reader, mut script) = (Reader::new(text), Script::default());
-    let (mut goals, mut unreported) = (0, None::<Error>);
-    let unreadable = loop {
-        let command = match reader.read() {
-            Ok(Some(command)) => command,
-            end => break end.err(),
-        };
-        let was_sound = script.fault().is_none();
-        let request = script.run(&command);
-        if let Some(error) = unreported.take_if(|error| script.fault() != Some(error)) {
-            file.report(ill_formed(INPUT, &error));
-        }
-        let goal = Script::is_query(&command).then(|| {
-            (goals, unreported) = (goals + 1, None);
-            format!("goal {goals}")
-        });
-        match (request, script.fault(), goal) {
-            (Ok(Request::Exit), ..) => break None,
-            (_, Some(error), Some(goal)) => file.report(ill_formed(&goal, error)),
-            (Err(error), _, Some(goal)) => file.report(ill_formed(&goal, &error)),
-            (Err(error), ..) if was_sound => unreported = Some(error),
-            (Ok(Request::Check(query)), _, Some(goal)) => {
-                if goals == 1 && has_further_goals(text) {
-                    file.share();
-                }
-                let (path, is_tip) =
-                    (file.path().to_owned(), matches!(command.form(), Some(("prove", _))));
-                file.attempt(goal, Some(query.place.line), || match script.problem(&query) {
-                    Ok(problem) => {
-                        let search = || match is_tip
-                            .then(|| prover.by_induction(&problem, &path, text, goals))
-                            .flatten()
-                        {
-                            Some(settled) => (settled, Default::default()),
-                            None => prover.decide(&problem),
-                        };
-                        proofs.decide((&mut script, text), &problem, search).0
-                    }
-                    Err(error) => Outcome::unknown(error),
-                });
-            }
-            _ => {}
-        }
-    };
-    for error in unreported.iter().chain(&unreadable) {
-        file.report(ill_formed(INPUT, error));
+/// Gives the verdict on each goal of a file. A fault is reported as the verdict on each goal that
+/// depends on it, or else by itself after them.
+pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
+    let path = file.path();
+    if crate::tptp::is_problem(path) {
+        return crate::tptp::prove_file(prover, file);
     }
-}
-
-/// A guess, which only decides whether other workers are called to help.
-fn has_further_goals(text: &[u8]) -> bool {
-    str::from_utf8(text).is_ok_and(|text| text.matches("(check-sat").nth(1).is_some())
+    let (text, clock) = match script::read(path, file.timeout()) {
+        Ok(read) => read,
+        Err(outcome) => return file.report(Outcome { goal: INPUT.into(), ..*outcome }),
+    };
+    let mut goals = Goals::new(&text, clock);
+    while let Some(Goal { number, query }) = goals.next() {
+        let (goal, Goals { script, clock, .. }) = (format!("goal {number}"), &mut goals);
+        let query = match query {
+            Ok(query) => query,
+            Err(outcome) => {
+                file.report(Outcome { goal, ..*outcome });
+                continue;
+            }
+        };
+        if number == 1 && clock.has_several_goals() {
+            file.share();
+        }
+        file.attempt_within(clock.limit(), goal, Some(query.place.line), || {
+            let problem = match script.problem(&query) {
+                Ok(problem) => problem,
+                Err(error) => return Outcome::unknown(error),
+            };
+            let induction = || prover.by_induction(&problem, path, &text, number);
+            let search = || match query.is_conjecture.then(induction).flatten() {
+                Some(settled) => (settled, Default::default()),
+                None => prover.decide(&problem),
+            };
+            proofs.decide((script, &text), &problem, search).0
+        });
+    }
+    for error in goals.faults.iter().chain(&goals.broken) {
+        file.report(Outcome { goal: INPUT.into(), ..script::failure(error) });
+    }
 }

@@ -52,13 +52,13 @@ pub fn run(Arguments { paths, prune, axioms, proofs, options }: Arguments) -> Ex
         return status;
     }
     if status == ExitCode::from(BAD_INPUT) {
-        eprintln!(
-            "nothing was pruned, since a source that could not be read may need its certificates"
+        batch::tell(
+            "nothing was pruned, since a source that could not be read may need its certificates",
         );
         return status;
     }
     match store.prune() {
-        Ok(count) => eprintln!("pruned {count} certificates"),
+        Ok(count) => batch::tell(format_args!("pruned {count} certificates")),
         Err(cause) => return batch::refuse(format!("cannot prune: {cause}")),
     }
     status

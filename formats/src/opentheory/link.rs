@@ -15,6 +15,7 @@ pub struct Article {
     pub axioms: Vec<&'static str>,
     /// What else it asks for that no earlier article proves.
     pub assumptions: Vec<Term>,
+    assumed: Set<Term>,
 }
 
 /// Checks articles one after another.
@@ -40,25 +41,29 @@ impl Linker {
     /// An error comes with its line.
     pub fn check(&mut self, text: &str) -> Result<Article, (usize, Error)> {
         let article = read::run(self, text)?;
+        let mut offered = Set::default();
         for theorem in &article.theorems {
+            interrupt::check().map_err(|error| (text.lines().count(), error))?;
             self.theorems.entry(theorem.concl().clone()).or_default().push(theorem.clone());
             for term in theorem.hyps().iter().chain([theorem.concl()]).flat_map(Term::subterms) {
                 if let Some(constant) = term.as_const() {
                     self.constants.insert(constant.name().clone(), constant.clone());
                 }
                 if term.as_app().is_none() {
-                    self.offer_operators(term.ty());
+                    self.offer_operators(term.ty(), &mut offered);
                 }
             }
         }
         Ok(article)
     }
 
-    fn offer_operators(&mut self, ty: &Type) {
+    fn offer_operators(&mut self, ty: &Type, offered: &mut Set<Type>) {
         if let Some((operator, _)) = ty.as_app() {
             self.operators.insert(operator.name().clone(), operator.clone());
         }
-        ty.kind().children().for_each(|child| self.offer_operators(child));
+        if offered.insert(ty.clone()) {
+            ty.kind().children().for_each(|child| self.offer_operators(child, offered));
+        }
     }
 
     /// The constant of this name. One that nothing defines is an arbitrary value of any type.
@@ -107,10 +112,9 @@ impl Linker {
         claim: &Term,
         article: &mut Article,
     ) -> Result<Thm> {
-        let mut proved = self.theorems.get(claim).into_iter().flatten();
-        if let Some(known) =
-            proved.find(|known| known.hyps().iter().all(|h| hypotheses.contains(h)))
-        {
+        let (mut proved, allowed) =
+            (self.theorems.get(claim).into_iter().flatten(), Set::from_iter(hypotheses));
+        if let Some(known) = proved.find(|known| known.hyps().iter().all(|h| allowed.contains(h))) {
             return Ok(known.clone());
         }
         let statement = connective::implication(hypotheses, claim)?;
@@ -120,9 +124,7 @@ impl Linker {
             return Ok(theorem);
         }
         let theorem = Thm::axiom(&statement)?;
-        article
-            .assumptions
-            .extend((!article.assumptions.contains(&statement)).then_some(statement));
+        article.assumptions.extend(article.assumed.insert(statement.clone()).then_some(statement));
         hypotheses.iter().try_fold(theorem, |theorem, _| theorem.undischarge())
     }
 
@@ -177,7 +179,13 @@ fn renamed(theorem: &Thm, ours: &Term, theirs: &Term) -> Result<Option<Thm>> {
     is_instance.then(|| found.theorem(theorem)).transpose()
 }
 
+/// The most arguments of a type operator.
+const MAX_ARITY: usize = 1000;
+
 fn opaque(name: &Name, arity: usize) -> Result<TypeOp> {
+    if arity > MAX_ARITY {
+        fail!("a type may take at most {MAX_ARITY} arguments");
+    }
     let parameters: Vec<_> = (0..arity).map(|number| Type::var(format!("a{number}"))).collect();
     let x = Term::var("x", &Type::curried(&parameters, &Type::ind()));
     let member = Term::abs(&x, &connective::truth())?.app(&x)?;

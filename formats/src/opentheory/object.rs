@@ -27,11 +27,17 @@ impl List {
     }
 }
 
-/// A long list is freed without recursion.
+/// A list that is long, or nested deep, is freed without recursion.
 impl Drop for List {
     fn drop(&mut self) {
-        while let Some((_, mut tail)) = self.0.take().and_then(Rc::into_inner) {
-            self.0 = tail.0.take();
+        let (mut next, mut pending) = (self.0.take(), Vec::new());
+        while let Some(cell) = next.take().or_else(|| pending.pop()) {
+            if let Some((head, mut tail)) = Rc::into_inner(cell) {
+                next = tail.0.take();
+                if let Object::List(mut inner) = head {
+                    pending.extend(inner.0.take());
+                }
+            }
         }
     }
 }

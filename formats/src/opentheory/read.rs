@@ -1,6 +1,6 @@
 //! The stack machine that runs an article. Each line is one command.
 
-use holm_logic::certificate::MAX_TYPE_SIZE;
+use holm_logic::certificate::{limited, limited_subst};
 use holm_logic::prelude::*;
 use holm_logic::{Subtype, axioms};
 
@@ -44,13 +44,6 @@ fn unquote(quoted: &str) -> Result<Name> {
         }
     }
     fail!("a name must end with its line, in a quote")
-}
-
-fn limited(ty: Type) -> Result<Type> {
-    if ty.size() > MAX_TYPE_SIZE {
-        fail!("a type has more than {MAX_TYPE_SIZE} nodes");
-    }
-    Ok(ty)
 }
 
 impl Machine<'_> {
@@ -141,7 +134,7 @@ impl Machine<'_> {
             "opType" => {
                 let (operator, arguments) = self.two(Object::operator, Object::list)?;
                 let arguments = arguments.map(Object::ty)?;
-                Object::Type(limited(match operator {
+                Object::Type(limited(&match operator {
                     Operator::External(name) => self.linker.ty(&name, arguments)?,
                     Operator::Defined(operator) => Type::app(&operator, arguments)?,
                 })?)
@@ -161,7 +154,9 @@ impl Machine<'_> {
             }
             "absTerm" => {
                 let (variable, body) = self.two(Object::var, Object::term)?;
-                Object::Term(Term::abs(&variable, &body)?)
+                let function = Term::abs(&variable, &body)?;
+                limited(function.ty())?;
+                Object::Term(function)
             }
             "refl" => Object::Thm(Thm::refl(&self.pop()?.term()?)?),
             "assume" => Object::Thm(Thm::assume(&self.pop()?.term()?)?),
@@ -174,7 +169,9 @@ impl Machine<'_> {
             "proveHyp" => self.rule(|proof, theorem| Ok(theorem.prove_hyp(proof)))?,
             "absThm" => {
                 let (variable, theorem) = self.two(Object::var, Object::theorem)?;
-                Object::Thm(theorem.abs(&variable)?)
+                let equation = theorem.abs(&variable)?;
+                limited(equation.lhs()?.ty())?;
+                Object::Thm(equation)
             }
             "subst" => {
                 let ((types, terms), theorem) = self.two(Object::pair, Object::theorem)?;
@@ -184,7 +181,7 @@ impl Machine<'_> {
                 let terms = terms
                     .list()?
                     .map(|pair| pair.pair().and_then(|(v, t)| Ok((v.var()?, t.term()?))))?;
-                Object::Thm(theorem.subst(&types, &terms)?)
+                Object::Thm(limited_subst(&theorem, &types, &terms)?)
             }
             "axiom" => {
                 let (hypotheses, claim) = self.sequent()?;

@@ -87,6 +87,7 @@ impl Terms<'_> {
                 annotated = inner;
             }
             let formula = hol::with_triggers(&patterns, formula).at(body.place)?;
+            list.place.check()?;
             quantify(&variables, &formula).at(list.place)
         })
     }
@@ -113,12 +114,12 @@ impl Terms<'_> {
         let term = self.term(body)?;
         for (keyword, value) in [(":lblpos", true), (":lblneg", false)] {
             for label in attribute(attributes, keyword).filter_map(Sexp::symbol) {
-                self.signature.labels.insert((term.clone(), value), label.clone());
+                self.signature.labels.bind(&(term.clone(), value), label.clone());
             }
         }
         for name in attribute(attributes, ":named") {
             // An open term defines nothing, so a use of its name is an unknown symbol.
-            if self.parameters.is_empty() && self.captured(&term).is_empty() {
+            if self.is_closed(std::slice::from_ref(&term)) {
                 let meaning = Meaning::Defined { variables: Vec::new(), body: term.clone() };
                 let (parameters, range) = (Rc::default(), term.ty().clone());
                 self.signature
@@ -126,6 +127,11 @@ impl Terms<'_> {
             }
         }
         Ok(term)
+    }
+
+    /// Whether `terms` mean the same wherever they stand, and at whatever sorts.
+    pub fn is_closed(&self, terms: &[Term]) -> bool {
+        self.parameters.is_empty() && terms.iter().all(|term| self.captured(term).is_empty())
     }
 
     /// The bound variables that occur in `term`.
@@ -137,6 +143,7 @@ impl Terms<'_> {
     #[inline(never)]
     pub fn lambda(&mut self, list: &Sexp, body: &Sexp) -> Result<Term> {
         let (variables, value) = self.scope(|t| Ok((t.variables(list)?, t.term(body)?)))?;
+        list.place.check()?;
         self.lift(&variables, &value).at(list.place)
     }
 
@@ -153,7 +160,7 @@ impl Terms<'_> {
         let element = self.select(&array, variables)?;
         let formula = hol::definition(&[&captured, variables].concat(), &element, value)?;
         let parameters = self.parameters.clone();
-        self.signature.axioms.push(Axiom { parameters, formula, defines: Some(symbol) });
+        self.signature.axioms.push(Axiom::new(parameters, formula, Some(symbol)));
         Ok(array)
     }
 
@@ -164,7 +171,7 @@ impl Terms<'_> {
         let Some(datatype) = self.signature.datatype(value.ty()).at(subject.place)? else {
             return Err(subject.expected("a term of a datatype"));
         };
-        let mut missing: Vec<usize> = (0..datatype.constructors.len()).collect();
+        let mut is_covered = vec![false; datatype.constructors.len()];
         let (mut tests, mut branches) = (Vec::new(), Vec::new());
         for case in cases.expect_list("a list of cases")? {
             let Some([pattern, body]) = case.list() else {
@@ -175,19 +182,19 @@ impl Terms<'_> {
             let name = head.expect_symbol("a pattern")?;
             let index = datatype.constructors.iter().position(|other| other.name == *name);
             let mut bindings = Vec::new();
-            match index.map(|index| &datatype.constructors[index]) {
-                Some(constructor) if constructor.selectors.len() == fields.len() => {
+            match index.map(|index| (index, &datatype.constructors[index])) {
+                Some((index, constructor)) if constructor.selectors.len() == fields.len() => {
                     for (field, selector) in fields.iter().zip(&constructor.selectors) {
                         let selected = selector.apply(&[&value]).at(field.place)?;
                         bindings.push((field.expect_symbol("a variable")?, selected));
                     }
                     tests.push(constructor.tester.apply(&[&value]).at(case.place)?);
-                    missing.retain(|&other| Some(other) != index);
+                    is_covered[index] = true;
                 }
                 None if pattern.list().is_none() => {
                     bindings.push((name, value.clone()));
                     tests.push(connective::boolean(true));
-                    missing.clear();
+                    is_covered.fill(true);
                 }
                 _ => return Err(pattern.expected("a constructor of this sort with its fields")),
             }
@@ -199,10 +206,11 @@ impl Terms<'_> {
             })?);
         }
         let mut branches = self.unify(&branches).at(cases.place)?;
-        let Some(last) = branches.pop().filter(|_| missing.is_empty()) else {
-            let name = &datatype.constructors[missing[0]].name;
+        if let Some(index) = is_covered.iter().position(|is_covered| !is_covered) {
+            let name = &datatype.constructors[index].name;
             return Err(cases.place.error(format!("this `match` has no case for `{name}`")));
-        };
+        }
+        let last = branches.pop().ok_or_else(|| cases.expected("at least one case"))?;
         let choose =
             |otherwise, (branch, test): (&Term, &Term)| connective::ite(test, branch, &otherwise);
         branches.iter().zip(&tests).try_rfold(last, choose).at(cases.place)

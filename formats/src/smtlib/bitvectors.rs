@@ -16,7 +16,9 @@ pub fn literal(text: &str) -> Result<Term> {
         Some(("#b", rest)) => (1, rest),
         _ => fail!("malformed number"),
     };
-    constant(digits(rest, 1 << bits)?, bits * rest.len() as u64)
+    let width = bits * rest.len() as u64;
+    hol::word(width.max(1))?;
+    constant(digits(rest, 1 << bits)?, width)
 }
 
 /// The low `width` bits of `value`.

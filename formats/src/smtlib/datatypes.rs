@@ -245,7 +245,10 @@ impl Signature {
     }
 
     /// The constructors of `ty`, if it is a datatype.
-    pub fn datatype(&mut self, ty: &Type) -> holm_logic::Result<Option<Datatype>> {
+    pub fn datatype(&mut self, ty: &Type) -> holm_logic::Result<Option<Rc<Datatype>>> {
+        if let Some(known) = self.instances.get(ty) {
+            return Ok(Some(known.clone()));
+        }
         let Some(schema) = self.schema(ty).cloned() else { return Ok(None) };
         let arguments = self.sorts.arguments(ty);
         let by: Instantiation =
@@ -256,7 +259,9 @@ impl Signature {
                 *function = self.instantiate(function, &by)?;
             }
         }
-        Ok(Some(Datatype { ty: ty.clone(), constructors }))
+        let datatype = Rc::new(Datatype { ty: ty.clone(), constructors });
+        self.instances.insert(ty.clone(), datatype.clone());
+        Ok(Some(datatype))
     }
 
     /// Whether a value of sort `field` may hold one of the datatype `ty`.
@@ -278,6 +283,7 @@ impl Signature {
         let subject = Term::var("|x", ty);
         let (mut hypotheses, mut cases, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         for (index, constructor) in constructors.iter().enumerate() {
+            interrupt::check()?;
             let fields = constructor.fields().enumerate();
             let fields: Vec<Term> =
                 fields.map(|(n, ty)| Term::var(format!("|x{n}"), &ty)).collect();
@@ -320,14 +326,12 @@ impl Signature {
 }
 
 impl Terms<'_> {
-    fn constructors(&mut self, ty: &Type) -> holm_logic::Result<Vec<Constructor>> {
-        Ok(self.signature.datatype(ty)?.map_or_else(Vec::new, |datatype| datatype.constructors))
-    }
-
     /// The test for the constructor of `ty` that has this name.
     pub fn tester(&mut self, name: &str, ty: &Type) -> holm_logic::Result<Option<Term>> {
-        let mut named = self.constructors(ty)?.into_iter().filter(|other| *other.name == *name);
-        Ok(named.next().filter(|_| named.next().is_none()).map(|found| found.tester))
+        let datatype = self.signature.datatype(ty)?;
+        let all = datatype.iter().flat_map(|datatype| &datatype.constructors);
+        let mut named = all.filter(|other| *other.name == *name);
+        Ok(named.next().filter(|_| named.next().is_none()).map(|found| found.tester.clone()))
     }
 
     /// `((_ is constructor) subject)`. z3 may write the constructor with its sorts.
@@ -346,9 +350,10 @@ impl Terms<'_> {
     /// `((_ update-field selector) subject value)`, which leaves other constructors' values alone.
     pub fn update(&mut self, name: &Sexp, subject: &Term, value: &Term) -> Result<Term> {
         let wanted = name.expect_symbol("a selector")?;
-        let is_wanted = |selector: &Term| hol::name(selector).split('|').next() == Some(wanted);
-        let constructors = self.constructors(subject.ty()).at(name.place)?;
-        let Some(owner) = constructors.iter().find(|c| c.selectors.iter().any(is_wanted)) else {
+        let is_wanted = |selector: &Term| hol::declared_name(selector) == &**wanted;
+        let datatype = self.signature.datatype(subject.ty()).at(name.place)?;
+        let mut constructors = datatype.iter().flat_map(|datatype| &datatype.constructors);
+        let Some(owner) = constructors.find(|c| c.selectors.iter().any(is_wanted)) else {
             return Err(name.expected("a selector of the argument's sort"));
         };
         let field = |selector: &Term| match is_wanted(selector) {

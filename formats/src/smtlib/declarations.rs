@@ -8,10 +8,14 @@ use super::At;
 use super::instances::Axiom;
 use super::signature::{Function, Meaning, Signature};
 use super::sorts::Binding;
+use super::termination::Equation;
 use super::terms::Terms;
-use super::vocabulary as hol;
 use crate::Result;
 use crate::sexp::Sexp;
+
+/// The most terms that one use of a `define-fun` may be expanded to. A larger function stays a
+/// symbol with an equation, so that definitions which double cost no more than their text.
+const MAX_EXPANSION: usize = 100_000;
 
 /// The parts of `(par (parameter...) body)`. Anything else is a body with no parameters.
 pub fn par(sexp: &Sexp) -> (&[Sexp], &Sexp) {
@@ -137,8 +141,18 @@ impl Signature {
             let (variables, range) = terms.header(header)?;
             let body = terms.term_of(body, &range)?;
             let (parameters, domain) = (terms.parameters.clone(), sorts_of(&variables));
+            let signature = &mut *terms.signature;
+            if is_too_large_to_expand(&variables, &body)
+                && signature.hidden(&parameters, &Type::curried(&domain, &range)).next().is_none()
+            {
+                let symbol = signature.declare(header.name, &parameters, domain, range)?;
+                let formula = Equation { symbol: symbol.clone(), variables, body }.formula();
+                let axiom = Axiom::new(parameters, formula.at(header.name.place)?, Some(symbol));
+                signature.axioms.push(axiom);
+                return Ok(());
+            }
             let meaning = Meaning::Defined { variables, body };
-            terms.signature.add(header.name, Function { parameters, domain, range, meaning })
+            signature.add(header.name, Function { parameters, domain, range, meaning })
         })
     }
 
@@ -155,19 +169,51 @@ impl Signature {
                 Ok((symbol, parameters.clone()))
             })?);
         }
+        let (before, mut equations) = ((self.axioms.len(), self.constraints.len()), Vec::new());
+        let mut own = Vec::new();
         for ((header, body), (symbol, parameters)) in headers.iter().zip(bodies).zip(declared) {
-            let formula = self.with_parameters(&[], |terms| {
+            let equation = self.with_parameters(&[], |terms| {
                 terms.signature.sorts.name_parameters(header.parameters, &parameters);
                 terms.parameters = parameters.clone();
                 let (variables, range) = terms.header(header)?;
-                let value = terms.term_of(body, &range)?;
-                let call = symbol.apply(&variables).at(body.place)?;
-                hol::definition(&variables, &call, &value).at(body.place)
+                let body = terms.term_of(body, &range)?;
+                Ok(Equation { symbol: symbol.clone(), variables, body })
             })?;
-            self.axioms.push(Axiom { parameters, formula, defines: Some(symbol) });
+            own.push(self.axioms.len());
+            self.axioms.push(Axiom::new(
+                parameters,
+                equation.formula().at(body.place)?,
+                Some(symbol),
+            ));
+            equations.push(equation);
         }
+        // A lambda or a large `distinct` has moved its calls out of the bodies.
+        let others = (before.0..self.axioms.len()).filter(|at| own.binary_search(at).is_err());
+        let moved =
+            others.map(|index| &self.axioms[index].formula).chain(&self.constraints[before.1..]);
+        let moved: Vec<Term> = moved.cloned().collect();
+        let may_loop = !self.terminates(&equations, &moved);
+        own.iter().for_each(|&index| self.axioms[index].may_loop = may_loop);
         Ok(())
     }
+}
+
+/// Whether a substitution for `variables` would visit too many different parts of `body`.
+fn is_too_large_to_expand(variables: &[Term], body: &Term) -> bool {
+    if body.size() as usize <= MAX_EXPANSION {
+        return false;
+    }
+    let bits = variables.iter().fold(0, |bits, variable| bits | variable.variable_bits());
+    let (mut pending, mut seen) = (vec![body], Set::default());
+    while let Some(part) = pending.pop().filter(|_| seen.len() <= MAX_EXPANSION) {
+        match part.kind() {
+            _ if part.variable_bits() & bits == 0 || !seen.insert(part) => {}
+            Kind::App(function, argument) => pending.extend([function, argument]),
+            Kind::Abs(_, inner) => pending.push(inner),
+            _ => {}
+        }
+    }
+    seen.len() > MAX_EXPANSION
 }
 
 impl Terms<'_> {

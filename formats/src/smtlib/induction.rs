@@ -60,6 +60,7 @@ impl Rule {
     fn new(formula: &Term, avoid: &Term) -> Result<Rule> {
         let (mut taken, mut premises, mut rest) = (vec![avoid.clone()], vec![], formula.clone());
         loop {
+            interrupt::check()?;
             let (more, body) = rest.strip_forall(&taken)?;
             taken.extend(more);
             let Some((premise, after)) = body.as_imp() else {
@@ -121,6 +122,7 @@ impl Group {
         let pairs: Vec<_> = self.predicates.iter().cloned().zip(motives.clone()).collect();
         let mut cases = Vec::new();
         for rule in &self.rules {
+            interrupt::check()?;
             let mut premises = rule.premises.clone();
             for premise in &rule.premises {
                 premises.extend(Some(premise.subst(&[], &pairs)?).filter(|ih| ih != premise));
@@ -214,6 +216,7 @@ fn structural(group: &[&Datatype]) -> Result<Parts> {
     };
     let (mut cases, mut claims) = (Vec::new(), Vec::new());
     for constructor in &constructors {
+        interrupt::check()?;
         let fields = arguments_for(constructor, "x", &constructors);
         let smaller: Vec<Term> = fields.iter().filter_map(holds).collect();
         let Some(conclusion) = holds(&constructor.apply(&fields)?) else {
@@ -230,7 +233,8 @@ fn structural(group: &[&Datatype]) -> Result<Parts> {
 }
 
 fn of_datatypes(all: &[Datatype]) -> Result<Vec<Principle>> {
-    let held: Vec<Set<Type>> = all.iter().map(|datatype| datatype.held(all)).collect();
+    let held = all.iter().map(|datatype| interrupt::check().map(|()| datatype.held(all)));
+    let held = held.collect::<Result<Vec<Set<Type>>>>()?;
     let mut principles = Vec::new();
     for (datatype, inside) in all.iter().zip(&held) {
         let (motives, cases, claims) = structural(&[datatype])?;
@@ -268,9 +272,9 @@ impl Signature {
             return Ok(());
         }
         for predicate in &group.predicates {
-            let (parameters, defines) = (parameters.clone(), Some(predicate.clone()));
+            source.place.check()?;
             let inversion = group.inversion(predicate).at(source.place)?;
-            let axiom = Axiom { parameters, formula: inversion, defines };
+            let axiom = Axiom::new(parameters.clone(), inversion, Some(predicate.clone()));
             self.axioms.push(axiom.clone());
             if is_least && *predicate == group.predicates[0] {
                 self.inductive.push(Axiom { formula: formula.clone(), ..axiom });
@@ -281,7 +285,7 @@ impl Signature {
 
     /// The instances of an inductive definition whose first predicate is among `symbols`.
     fn used_instances(&mut self, definition: &Axiom, symbols: &[Term]) -> Result<Vec<Term>> {
-        let Axiom { parameters, formula, defines: Some(predicate) } = definition else {
+        let Axiom { parameters, formula, defines: Some(predicate), .. } = definition else {
             return Ok(Vec::new());
         };
         let mut instances = Vec::new();
@@ -309,10 +313,5 @@ impl Script {
         }
         principles.extend(of_datatypes(&problem.datatypes)?);
         Ok(principles)
-    }
-
-    /// Where a hypothesis, or the polymorphic formula that it is an instance of, was asserted.
-    pub fn place_of(&self, hypothesis: &Term) -> Option<crate::Place> {
-        self.signature.places.get(hypothesis).copied()
     }
 }

@@ -12,6 +12,7 @@ use super::signature::Signature;
 use super::sorts::Instantiation;
 use super::strings;
 use super::vocabulary as hol;
+use crate::Place;
 
 /// How many times the instances that were added may call for further ones.
 const ROUNDS: usize = 12;
@@ -27,6 +28,25 @@ pub struct Axiom {
     pub formula: Term,
     /// The symbol that it defines, whose uses say which instances are needed.
     pub defines: Option<Term>,
+    /// Whether it is a recursive definition that was not seen to terminate.
+    pub may_loop: bool,
+    /// Where it was asserted, if it is an assertion.
+    pub place: Option<Place>,
+}
+
+impl Axiom {
+    pub fn new(parameters: Rc<[Type]>, formula: Term, defines: Option<Term>) -> Axiom {
+        Axiom { parameters, formula, defines, may_loop: false, place: None }
+    }
+}
+
+/// The hypotheses that give meaning to the symbols of some assertions.
+pub struct Background {
+    pub hypotheses: Vec<Term>,
+    /// The datatypes that they characterise.
+    pub datatypes: Vec<Datatype>,
+    /// The instances of polymorphic assertions, and where those stand.
+    pub places: Vec<(Term, Place)>,
 }
 
 /// The symbols and sorts of some terms, in the order of their discovery.
@@ -34,7 +54,7 @@ pub struct Axiom {
 pub(super) struct Uses {
     seen: FxHashSet<Term>,
     /// The types at which each symbol occurs.
-    symbols: FxHashMap<String, Vec<Type>>,
+    symbols: FxHashMap<Name, Vec<Type>>,
     pub variables: Vec<Term>,
     pub sorts: Vec<Type>,
     seen_sorts: FxHashSet<Type>,
@@ -42,21 +62,21 @@ pub(super) struct Uses {
 
 impl Uses {
     pub fn add(&mut self, term: &Term, signature: &Signature) {
-        let mut pending = vec![term.clone()];
-        while let Some(term) = pending.pop() {
-            if !self.seen.insert(term.clone()) {
-                continue;
-            }
+        let (mut pending, mut next) = (Vec::new(), Some(term));
+        while let Some(term) = next.take().or_else(|| pending.pop()) {
             match term.kind() {
+                // A small term is quicker to walk again than to remember.
+                _ if term.size() > 32 && !self.seen.insert(term.clone()) => {}
                 Kind::App(function, argument) => {
-                    pending.extend([argument.clone(), function.clone()])
+                    pending.push(argument);
+                    next = Some(function);
                 }
                 Kind::Abs(_, body) => {
-                    pending.push(body.clone());
+                    next = Some(body);
                     self.add_sort(term.ty(), signature);
                 }
-                Kind::Var(name) => {
-                    self.symbols.entry(name.to_string()).or_default().push(term.ty().clone());
+                Kind::Var(name) if self.seen.insert(term.clone()) => {
+                    self.symbols.entry(name.clone()).or_default().push(term.ty().clone());
                     self.variables.push(term.clone());
                     self.add_sort(term.ty(), signature);
                 }
@@ -79,30 +99,32 @@ impl Uses {
 struct Template<'a> {
     axiom: &'a Axiom,
     /// The symbols to match against the problem's, or else the sorts, which have no name.
-    patterns: Vec<(Option<String>, Type)>,
+    patterns: Vec<(Option<Name>, Type)>,
     done: FxHashSet<Instantiation>,
 }
 
 impl Signature {
-    /// The hypotheses that give meaning to the symbols of `assertions`, and their datatypes.
-    pub fn background(
-        &mut self,
-        assertions: &[Term],
-        polymorphic: &[Axiom],
-    ) -> Result<(Vec<Term>, Vec<Datatype>)> {
-        let axioms: Vec<Axiom> = self.axioms.iter().chain(polymorphic).cloned().collect();
+    /// What `assertions` need of `axioms`, of the datatypes and of the laws of strings.
+    pub fn background(&mut self, assertions: &[Term], axioms: &[Axiom]) -> Result<Background> {
         let (ground, generic): (Vec<_>, Vec<_>) =
             axioms.iter().partition(|a| a.parameters.is_empty());
         let mut hypotheses: Vec<Term> = ground.iter().map(|axiom| axiom.formula.clone()).collect();
-        let mut datatypes = Vec::new();
+        let (mut datatypes, mut places) = (Vec::new(), Vec::new());
         if self.has_strings {
             hypotheses.extend(self.string_laws()?);
         } else if generic.is_empty() && self.datatypes.is_empty() {
-            return Ok((hypotheses, datatypes));
+            return Ok(Background { hypotheses, datatypes, places });
         }
         let mut uses = Uses::default();
-        assertions.iter().chain(&hypotheses).for_each(|term| uses.add(term, self));
-        let largest = uses.sorts.iter().map(|ty| self.sorts.parts(ty).len()).max().unwrap_or(1);
+        for term in assertions.iter().chain(&hypotheses) {
+            interrupt::check()?;
+            uses.add(term, self);
+        }
+        let mut largest = 1;
+        for ty in &uses.sorts {
+            interrupt::check()?;
+            largest = largest.max(self.sorts.parts(ty).len());
+        }
         let mut templates: Vec<Template> = generic.into_iter().map(|a| self.template(a)).collect();
         for _ in 0..ROUNDS {
             let before = hypotheses.len();
@@ -112,8 +134,7 @@ impl Signature {
                     if small && template.done.len() < PER_AXIOM && template.done.insert(by.clone())
                     {
                         let instance = self.instantiate(&template.axiom.formula, &by)?;
-                        let place = self.places.get(&template.axiom.formula).copied();
-                        self.places.extend(place.map(|place| (instance.clone(), place)));
+                        places.extend(template.axiom.place.map(|place| (instance.clone(), place)));
                         hypotheses.push(instance);
                     }
                 }
@@ -127,25 +148,24 @@ impl Signature {
         let mut next = 0;
         while let Some(ty) = uses.sorts.get(next).cloned() {
             next += 1;
+            interrupt::check()?;
             if self.sorts.parts(&ty).len() <= largest + GROWTH
                 && let Some(datatype) = self.datatype(&ty)?
             {
                 datatype.fields().for_each(|field| uses.add_sort(&field, self));
                 hypotheses.extend(self.characterise(&datatype)?);
-                datatypes.push(datatype);
+                datatypes.push(Datatype::clone(&datatype));
             }
         }
-        Ok((hypotheses, datatypes))
+        Ok(Background { hypotheses, datatypes, places })
     }
 
     fn template<'a>(&self, axiom: &'a Axiom) -> Template<'a> {
         let mut own = Uses::default();
         own.add(axiom.defines.as_ref().unwrap_or(&axiom.formula), self);
-        let symbols = own
-            .variables
-            .iter()
-            .map(|symbol| (Some(hol::name(symbol).into()), symbol.ty().clone()));
-        let mut patterns: Vec<(Option<String>, Type)> = symbols.collect();
+        let symbols =
+            own.variables.iter().map(|symbol| (symbol.as_var().cloned(), symbol.ty().clone()));
+        let mut patterns: Vec<(Option<Name>, Type)> = symbols.collect();
         let hidden = |ty: &Type| self.hidden(&axiom.parameters, ty).count();
         patterns.retain(|(_, ty)| hidden(ty) < axiom.parameters.len());
         if patterns.iter().all(|(_, ty)| hidden(ty) > 0) {

@@ -24,34 +24,27 @@ mod binders;
 mod bitvectors;
 mod datatypes;
 mod declarations;
+mod distinct;
 mod foreign;
 mod induction;
 mod instances;
 mod numbers;
-mod scoped;
+mod problem;
 mod script;
 mod semantics;
 mod signature;
 mod sorts;
 mod strings;
+mod termination;
 mod terms;
 mod theories;
 pub mod vocabulary;
 
 pub use datatypes::{Constructor, Datatype};
 pub use induction::Principle;
-pub use script::{Assumption, Problem, Query, Request, Script};
+pub(crate) use numbers::has_real_numerals;
+pub use problem::{Assumption, Problem, Query};
+pub use script::{Request, Script};
 pub use semantics::Semantics;
 
-use crate::{Place, Result};
-
-/// Gives a place to an error of the logic.
-trait At<T> {
-    fn at(self, place: Place) -> Result<T>;
-}
-
-impl<T> At<T> for holm_logic::Result<T> {
-    fn at(self, place: Place) -> Result<T> {
-        self.map_err(|error| place.error(error))
-    }
-}
+use crate::error::At;

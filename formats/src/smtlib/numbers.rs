@@ -1,7 +1,11 @@
 //! Integers and reals.
 
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
+
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use holm_logic::number::Number;
 use holm_logic::prelude::*;
 
 use super::terms::{Identifier, Terms};
@@ -11,12 +15,20 @@ use super::vocabulary::{self as hol, Shape};
 /// The largest exponent that is spelled out as a product.
 const MAX_EXPONENT: u32 = 64;
 
-/// The most digits that a literal may have.
+/// The most digits that a decimal literal may have. The width limits the others.
 const MAX_DIGITS: usize = 20_000;
+
+/// Numerals below this are made once.
+const FREQUENT: u16 = 1000;
+
+/// Whether a logic has no integers, so that its numerals are reals.
+pub fn has_real_numerals(logic: &str) -> bool {
+    ["LRA", "NRA", "RDL"].iter().any(|end| logic.ends_with(end))
+}
 
 /// The value of a run of digits.
 pub fn digits(text: &str, radix: u32) -> Result<UBig> {
-    if text.len() > MAX_DIGITS {
+    if radix == 10 && text.len() > MAX_DIGITS {
         fail!("a number may have at most {} digits", MAX_DIGITS);
     }
     match UBig::from_str_radix(text, radix) {
@@ -59,7 +71,15 @@ fn with_sign_of(sign: &Term, value: &Term) -> Result<Term> {
 
 impl Terms<'_> {
     /// A numeral or a decimal.
-    pub fn number(&self, text: &str) -> Result<Term> {
+    pub fn number(&mut self, text: &str) -> Result<Term> {
+        if !self.signature.real_numerals
+            && let Ok(value @ ..FREQUENT) = text.parse()
+        {
+            return Ok(match self.signature.numerals.entry(value) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(slot) => slot.insert(Number::Int.numeral(&value.into())?).clone(),
+            });
+        }
         let Some((whole, fraction)) = text.split_once('.') else {
             let sort = if self.signature.real_numerals { hol::real()? } else { hol::int()? };
             return number::numeral(&sort, &digits(text, 10)?.into());
@@ -79,9 +99,15 @@ impl Terms<'_> {
     }
 
     /// `terms` as integers, or as reals if one of them is.
-    fn numbers(&self, terms: &[Term]) -> Result<Vec<Term>> {
+    fn numbers<'t>(&self, terms: &'t [Term]) -> Result<Cow<'t, [Term]>> {
+        let sort = terms[0].ty();
+        if terms.iter().all(|term| term.ty() == sort)
+            && Number::of(sort).is_some_and(|own| own != Number::Nat)
+        {
+            return Ok(terms.into());
+        }
         let real = terms.iter().any(|term| hol::shape(term.ty()) == Shape::Real);
-        self.all_of(if real { hol::real()? } else { hol::int()? }, terms)
+        self.all_of(if real { hol::real()? } else { hol::int()? }, terms).map(Cow::Owned)
     }
 
     /// TIP also compares the values of a sort parameter, by an order that is left uninterpreted.
@@ -91,7 +117,7 @@ impl Terms<'_> {
         link: impl Fn(Term, Term) -> (&'static str, Term, Term),
     ) -> Result<Term> {
         let generic = self.parameters.contains(terms[0].ty());
-        let terms = if generic { self.unify(terms)? } else { self.numbers(terms)? };
+        let terms = if generic { self.unify(terms)?.into() } else { self.numbers(terms)? };
         chain(&terms, |a, b| match link(a.clone(), b.clone()) {
             (name, a, b) if generic => {
                 hol::uninterpreted(&format!("|{name}"), &[a, b], &Type::bool())

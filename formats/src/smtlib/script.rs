@@ -4,10 +4,9 @@ use holm_logic::prelude::*;
 
 use super::At;
 use super::binders::attribute;
-use super::datatypes::Datatype;
 use super::declarations::par;
 use super::instances::Axiom;
-use super::semantics::Semantics;
+use super::problem::{Assumption, Query};
 use super::signature::{Mark, Signature};
 use super::sorts::Binding;
 use crate::sexp::{Sexp, Text};
@@ -16,24 +15,29 @@ use crate::{Error, Place, Result};
 /// Commands that change neither the declarations nor the assertions.
 const INQUIRIES: [&str; 7] = ["echo", "eval", "labels", "display", "simplify", "help", "set-info"];
 
-/// The most terms whose distinctness is asserted pair by pair.
-const MAX_PAIRWISE: usize = 24;
-
 /// The state of an SMT-LIB script.
 #[derive(Default)]
 pub struct Script {
     pub(super) signature: Signature,
-    /// Each assertion, and its `:named` name.
-    assertions: Vec<(Term, Option<Text>)>,
-    polymorphic: Vec<Axiom>,
+    pub(super) assertions: Vec<Assertion>,
+    pub(super) polymorphic: Vec<Axiom>,
     levels: Vec<Level>,
+    /// The sum of their counts.
+    depth: u64,
     global_declarations: bool,
-    has_binding_patterns: bool,
+    pub(super) has_binding_patterns: bool,
     /// The first command that failed and has not been popped. While there is one, the state is
     /// not what the script's author meant, and no problem is given out.
     fault: Option<Error>,
     /// The first failure that no `pop` takes back.
     lasting_fault: Option<Error>,
+}
+
+pub(super) struct Assertion {
+    pub formula: Term,
+    pub place: Place,
+    /// What `:named` calls it.
+    pub name: Option<Text>,
 }
 
 /// What one `(push count)` saved.
@@ -54,51 +58,6 @@ pub enum Request<'a> {
     /// and its operands.
     Other(&'a str, &'a [Sexp]),
     Exit,
-}
-
-/// A `check-sat`, a `check-sat-assuming` or a `prove`.
-pub struct Query {
-    pub place: Place,
-    /// Whether it is a `prove`.
-    pub is_conjecture: bool,
-    assumptions: Vec<Assumption>,
-}
-
-/// A formula that holds for one query only.
-#[derive(Clone, Debug)]
-pub struct Assumption {
-    pub source: Sexp,
-    pub formula: Term,
-}
-
-/// Formulas whose conjunction is to be refuted.
-#[derive(Clone, Debug, Default)]
-pub struct Problem {
-    /// What holds by definition, and then the assertions in their order.
-    pub hypotheses: Vec<Term>,
-    /// The hypotheses that have a `:named` name.
-    pub named: Vec<(Text, Term)>,
-    /// The hypotheses that `check-sat-assuming` gave, in their order.
-    pub assumptions: Vec<Assumption>,
-    /// The datatypes that the hypotheses characterise.
-    pub datatypes: Vec<Datatype>,
-    /// What a model must be. One of the hypotheses is not enough.
-    pub semantics: Semantics,
-    /// Whether the script turned off `smt.mbqi`, and so expects instances by its patterns alone.
-    pub has_binding_patterns: bool,
-}
-
-impl Problem {
-    /// The hypotheses that are no assertions.
-    pub fn background(&self) -> Vec<Term> {
-        let asserted: Set<&Term> = self.semantics.assertions.iter().collect();
-        self.hypotheses.iter().filter(|claim| !asserted.contains(claim)).cloned().collect()
-    }
-
-    /// Checks that `theorem` refutes the hypotheses, from the axioms of HOL alone.
-    pub fn check(&self, theorem: &Thm) -> holm_logic::Result<()> {
-        holm_logic::axioms::require_proved(theorem, &self.hypotheses, &connective::falsity())
-    }
 }
 
 impl Script {
@@ -126,18 +85,28 @@ impl Script {
         matches!(name, "check-sat" | "check-sat-assuming" | "check-sat-using" | "prove")
     }
 
+    /// Whether the command of this name leaves the state as it is, and asks for no verdict.
+    pub fn is_inquiry(name: &str) -> bool {
+        name.starts_with("get-") || INQUIRIES.contains(&name)
+    }
+
     /// Carries out a command. If it fails, so does each [`Script::problem`] that depends on it.
     pub fn run<'a>(&mut self, command: &'a Sexp) -> Result<Request<'a>> {
-        self.dispatch(command).inspect_err(|error| {
-            let name = command.form().map_or("", |(name, _)| name);
-            let declares = name.starts_with("declare-") || name.starts_with("define-");
+        let name = command.form().map_or("", |(name, _)| name);
+        let is_scoped = ["assert", "declare-", "define-"].iter().any(|own| name.starts_with(own));
+        let may_start = if is_scoped { command.place.check() } else { Ok(()) };
+        may_start.and_then(|()| self.dispatch(command)).map_err(|error| {
+            // On an interrupted thread an error says nothing of the input.
+            let mut error = interrupt::check_now().at(error.place).err().unwrap_or(error);
+            error.stop = error.stop.or(command.is_unread().then_some(interrupt::Stop::Timeout));
             if Script::is_query(command) {
                 // A query leaves no trace.
-            } else if (declares || name.starts_with("assert")) && !self.global_declarations {
+            } else if is_scoped && !self.global_declarations {
                 self.fault.get_or_insert_with(|| error.clone());
             } else {
                 self.lasting_fault.get_or_insert_with(|| error.clone());
             }
+            error
         })
     }
 
@@ -147,10 +116,12 @@ impl Script {
         let place = command.place;
         match (name, operands) {
             ("assert", [formula]) => self.assert(formula)?,
-            ("assert-not", [formula]) => {
-                let negation = self.negation(formula)?;
-                self.signature.places.insert(negation.clone(), formula.place);
-                self.assertions.push((negation, None));
+            ("assert-not", [source]) => {
+                let formula = self.negation(source)?;
+                self.assertions.push(Assertion { formula, place: source.place, name: None });
+            }
+            ("assert-inductive" | "assert-coinductive", [_]) if self.global_declarations => {
+                return Err(place.error("this cannot be asserted while declarations are global"));
             }
             ("assert-inductive", [rules]) => self.signature.fixed_point(rules, true)?,
             ("assert-coinductive", [rules]) => self.signature.fixed_point(rules, false)?,
@@ -172,8 +143,7 @@ impl Script {
             ("reset-assertions", []) => self.reset_assertions(),
             ("set-logic", [logic]) => {
                 let logic = logic.expect_symbol("the name of a logic")?;
-                self.signature.real_numerals =
-                    ["LRA", "NRA", "RDL"].iter().any(|end| logic.ends_with(end));
+                self.signature.real_numerals = super::has_real_numerals(logic);
             }
             ("set-option", [option, value])
                 if matches!(option.keyword(), Some(":global-declarations" | ":global-decls")) =>
@@ -186,7 +156,7 @@ impl Script {
                 self.has_binding_patterns = value.word() == Some("false");
             }
             ("exit", []) => return Ok(Request::Exit),
-            _ if name == "set-option" || name.starts_with("get-") || INQUIRIES.contains(&name) => {
+            _ if name == "set-option" || Script::is_inquiry(name) => {
                 return Ok(Request::Other(name, operands));
             }
             _ => match self.signature.declaration(name, operands) {
@@ -202,35 +172,26 @@ impl Script {
     fn set_global(&mut self, global: bool) -> holm_logic::Result<()> {
         if global != self.global_declarations && !self.levels.is_empty() {
             fail!("this option cannot change after a `push`");
+        } else if global && self.signature.has_fixed_points {
+            fail!("this option cannot change after an inductive predicate");
         }
         self.global_declarations = global;
         Ok(())
     }
 
     fn assert(&mut self, source: &Sexp) -> Result<()> {
-        if let Some(("distinct", operands)) = source.form()
-            && operands.len() > MAX_PAIRWISE
-        {
-            let formula = self.signature.with_parameters(&[], |terms| {
-                let read =
-                    operands.iter().map(|term| terms.term(term)).collect::<Result<Vec<_>>>()?;
-                terms.numbered(&read).at(source.place)
-            })?;
-            self.assertions.push((formula, None));
-            return Ok(());
-        }
-        let (parameters, body) = par(source);
+        let (place, (parameters, body)) = (source.place, par(source));
         let (formula, parameters) = self.signature.with_parameters(parameters, |terms| {
-            Ok((terms.formula(body)?, terms.parameters.clone()))
+            Ok((terms.assertion(body)?, terms.parameters.clone()))
         })?;
-        self.signature.places.insert(formula.clone(), source.place);
         if parameters.is_empty() {
             let attributes =
                 body.form().filter(|(head, _)| *head == "!").map_or(&[][..], |(_, rest)| rest);
             let name = attribute(attributes, ":named").next().and_then(Sexp::symbol);
-            self.assertions.push((formula, name.cloned()));
+            self.assertions.push(Assertion { formula, place, name: name.cloned() });
         } else {
-            self.polymorphic.push(Axiom { parameters, formula, defines: None });
+            self.polymorphic
+                .push(Axiom { place: Some(place), ..Axiom::new(parameters, formula, None) });
         }
         Ok(())
     }
@@ -258,6 +219,7 @@ impl Script {
         if count > 0 {
             let (assertions, polymorphic) = (self.assertions.len(), self.polymorphic.len());
             let (signature, fault) = (self.signature.mark(), self.fault.clone());
+            self.depth += u64::from(count);
             self.levels.push(Level { count, signature, assertions, polymorphic, fault });
         }
     }
@@ -269,6 +231,7 @@ impl Script {
             };
             self.restore(&level);
             let popped = count.min(level.count);
+            self.depth -= u64::from(popped);
             (count, level.count) = (count - popped, level.count - popped);
             self.levels.extend(Some(level).filter(|level| level.count > 0));
         }
@@ -276,7 +239,7 @@ impl Script {
     }
 
     fn reset_assertions(&mut self) {
-        self.levels.clear();
+        (self.levels, self.depth) = Default::default();
         self.restore(&Level {
             count: 0,
             signature: Mark::default(),
@@ -297,39 +260,21 @@ impl Script {
 
     /// The label that `:lblpos` or `:lblneg` gave to a formula with this truth value.
     pub fn label(&self, formula: &Term, value: bool) -> Option<&Text> {
-        self.signature.labels.get(&(formula.clone(), value))
+        self.signature.labels.newest(&(formula.clone(), value))
+    }
+
+    /// How many scopes are open.
+    pub fn depth(&self) -> u64 {
+        self.depth
+    }
+
+    /// Whether declarations outlive their scopes.
+    pub fn has_global_declarations(&self) -> bool {
+        self.global_declarations
     }
 
     /// The failed command that a query made now would depend on.
     pub fn fault(&self) -> Option<&Error> {
         self.lasting_fault.as_ref().or(self.fault.as_ref())
-    }
-
-    /// What the symbols of `term` mean, for its value in a model.
-    pub fn semantics(&mut self, term: &Term) -> holm_logic::Result<Semantics> {
-        self.signature.semantics(vec![term.clone()], None, &[], true)
-    }
-
-    /// The problem of the query that [`Script::run`] has just returned.
-    pub fn problem(&mut self, query: &Query) -> Result<Problem> {
-        if let Some(fault) = self.fault() {
-            return Err(fault.clone());
-        }
-        let (stated, assumptions) = (self.assertions.iter(), query.assumptions.clone());
-        let named = stated
-            .clone()
-            .filter_map(|(formula, name)| Some((name.clone()?, formula.clone())))
-            .collect();
-        let assumed = assumptions.iter().map(|assumption| &assumption.formula);
-        let assertions: Vec<Term> =
-            stated.map(|(formula, _)| formula).chain(assumed).cloned().collect();
-        let (mut hypotheses, datatypes) =
-            self.signature.background(&assertions, &self.polymorphic).at(query.place)?;
-        hypotheses.extend(assertions.iter().cloned());
-        let semantics = (self.signature)
-            .semantics(assertions, Some(&datatypes), &self.polymorphic, query.is_conjecture)
-            .at(query.place)?;
-        let has_binding_patterns = self.has_binding_patterns;
-        Ok(Problem { hypotheses, named, assumptions, datatypes, semantics, has_binding_patterns })
     }
 }

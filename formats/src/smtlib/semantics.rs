@@ -15,7 +15,7 @@ use super::vocabulary as hol;
 const MAX_GROWTH: usize = 2000;
 
 /// How the names start of the invented symbols to which a model may give any value.
-const UNSPECIFIED: [&str; 5] = ["|div0", "|mod0", "|real_div0", "|number", "|any"];
+const UNSPECIFIED: [&str; 6] = ["|div0", "|mod0", "|real_div0", "|number", "|distinct", "|any"];
 
 /// Unless there is a `caveat`, values for the free variables that make the assertions true are a
 /// model of the query. A type variable that is no datatype may have any elements.
@@ -85,7 +85,8 @@ fn function(formula: &Term) -> Result<Term> {
 
 impl Signature {
     /// The recursive definitions under a conjecture are programs, as in TIP. Elsewhere they are
-    /// assertions, which may have no model. `datatypes` are those in the assertions, if known.
+    /// assertions, which may have no model unless they terminate. `datatypes` are those in the
+    /// assertions, if known.
     pub fn semantics(
         &mut self,
         assertions: Vec<Term>,
@@ -99,21 +100,22 @@ impl Signature {
             None => assertions.iter().for_each(|assertion| uses.add(assertion, self)),
         }
         let limit = uses.variables.len() + uses.sorts.len() + MAX_GROWTH;
-        let mut axioms = self.axioms.clone();
+        let by_name =
+            |axiom: &Axiom| Some((axiom.defines.as_ref()?.as_var()?.clone(), axiom.clone()));
+        let mut axioms: Map<Name, Axiom> = self.axioms.iter().filter_map(by_name).collect();
         if self.has_fixed_points {
             axioms.clear();
             semantics.caveat = Some("a predicate is inductive");
         } else if !polymorphic.is_empty() {
             semantics.caveat = Some("an assertion holds at every sort");
-        } else if !is_conjecture && !axioms.iter().all(|a| a.defines.iter().all(is_lambda)) {
+        } else if !is_conjecture && self.axioms.iter().any(|axiom| axiom.may_loop) {
             semantics.caveat = Some("a recursive definition may have no solution");
         }
         let mut next = 0;
         while let Some(symbol) = uses.variables.get(next).filter(|_| next < limit).cloned() {
             next += 1;
-            let name = hol::name(&symbol);
-            let defines = |axiom: &&Axiom| axiom.defines.iter().any(|own| hol::name(own) == name);
-            let axiom = axioms.iter().find(defines);
+            interrupt::check()?;
+            let axiom = axioms.get(hol::name(&symbol));
             match axiom.map(|axiom| self.instance_for(axiom, &symbol)).transpose()? {
                 Some(Some(formula)) => {
                     let function = function(&formula)?;
@@ -127,12 +129,13 @@ impl Signature {
         let mut next = 0;
         while let Some(ty) = uses.sorts.get(next).filter(|_| next < limit).cloned() {
             next += 1;
+            interrupt::check()?;
             if matches!(ty.kind(), TypeKind::Var(_)) && !self.sorts.arguments(&ty).is_empty() {
                 semantics.sort_names.insert(ty.clone(), self.sorts.describe(&ty));
             }
             if let Some(datatype) = self.datatype(&ty)? {
                 datatype.fields().for_each(|field| uses.add_sort(&field, self));
-                semantics.datatypes.push(datatype);
+                semantics.datatypes.push(Datatype::clone(&datatype));
             } else if self.sorts.foreign_name(&ty).is_some() {
                 semantics.caveat = Some("holm does not interpret strings, sequences or floats");
             }

@@ -5,15 +5,17 @@ use std::rc::Rc;
 use holm_logic::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::datatypes::Schema;
+use super::datatypes::{Datatype, Schema};
 use super::instances::Axiom;
-use super::scoped::Scoped;
-use super::sorts::{Instantiation, SortId, Sorts};
+use super::sorts::{self, Instantiation, SortId, Sorts};
 use crate::Result;
+use crate::scoped::Scoped;
 use crate::sexp::{Sexp, Text};
 
 /// Functions that no logic lets a script declare.
 const CORE: [&str; 9] = ["true", "false", "not", "and", "or", "=>", "=", "distinct", "ite"];
+
+const MAX_ARITY: usize = 100_000;
 
 pub struct Function {
     /// Its sort parameters, if it is polymorphic.
@@ -36,19 +38,23 @@ pub struct Signature {
     /// As in z3, a name may be declared at several sorts.
     pub functions: Scoped<Rc<Function>>,
     pub datatypes: FxHashMap<SortId, Rc<Schema>>,
+    /// The instances of those that have been asked for.
+    pub instances: FxHashMap<Type, Rc<Datatype>>,
     /// What holds of recursive functions and lambdas by their definitions.
     pub axioms: Vec<Axiom>,
     /// The rules of each group of inductive predicates, with the first of the group.
     pub inductive: Vec<Axiom>,
     /// Whether a predicate has ever been said to be a least or a greatest fixed point.
     pub has_fixed_points: bool,
-    /// Where each formula was asserted.
-    pub places: FxHashMap<Term, crate::Place>,
+    /// What the symbols invented for a large `distinct` must satisfy.
+    pub constraints: Vec<Term>,
     /// z3's labels, by a formula and the truth value at which it shows its label.
-    pub labels: FxHashMap<(Term, bool), Text>,
+    pub labels: Scoped<Text, (Term, bool)>,
     invented: usize,
     /// Whether a literal or an operator of strings has been read.
     pub has_strings: bool,
+    /// The short integer numerals that have been read.
+    pub numerals: FxHashMap<u16, Term>,
     /// Whether numerals are reals, as in the logics that have no integers.
     pub real_numerals: bool,
 }
@@ -56,23 +62,35 @@ pub struct Signature {
 /// The size of a signature.
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
-    sorts: usize,
+    sorts: sorts::Mark,
     functions: usize,
     axioms: usize,
     inductive: usize,
+    constraints: usize,
+    labels: usize,
 }
 
 impl Signature {
     pub fn mark(&self) -> Mark {
-        let (sorts, functions) = (self.sorts.names.mark(), self.functions.mark());
-        Mark { sorts, functions, axioms: self.axioms.len(), inductive: self.inductive.len() }
+        Mark {
+            sorts: self.sorts.mark(),
+            functions: self.functions.mark(),
+            axioms: self.axioms.len(),
+            inductive: self.inductive.len(),
+            constraints: self.constraints.len(),
+            labels: self.labels.mark(),
+        }
     }
 
     pub fn undo(&mut self, mark: Mark) {
-        self.sorts.names.undo(mark.sorts);
+        let (declarations, instances) = self.sorts.undo(mark.sorts);
+        declarations.iter().for_each(|id| drop(self.datatypes.remove(id)));
+        instances.iter().for_each(|ty| drop(self.instances.remove(ty)));
         self.functions.undo(mark.functions);
         self.axioms.truncate(mark.axioms);
         self.inductive.truncate(mark.inductive);
+        self.constraints.truncate(mark.constraints);
+        self.labels.undo(mark.labels);
     }
 
     /// A name that nothing else has.
@@ -84,6 +102,11 @@ impl Signature {
     /// A free variable for a function about to be added. No function in scope has its name, so
     /// instances of two polymorphic ones never coincide.
     pub fn variable(&self, name: &Sexp, domain: &[Type], range: &Type) -> Result<Term> {
+        if domain.len() > MAX_ARITY {
+            return Err(name
+                .place
+                .error(format!("a function may take at most {MAX_ARITY} arguments")));
+        }
         let name = name.expect_symbol("the name of a function")?;
         let ty = Type::curried(domain, range);
         Ok(match self.functions.all(name).len() {

@@ -9,9 +9,9 @@ use holm_logic::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::At;
-use super::scoped::Scoped;
 use super::vocabulary::{self as hol, Shape};
 use crate::Result;
+use crate::scoped::Scoped;
 use crate::sexp::{Sexp, Text};
 
 const MAX_PARTS: usize = 1000;
@@ -35,18 +35,61 @@ pub struct Sorts {
     /// The arguments of sorts that may for now be written without them.
     pub implicit: FxHashMap<SortId, Rc<[Type]>>,
     /// The name of each [`SortId`].
-    declared: Vec<Text>,
+    declared: FxHashMap<SortId, Text>,
+    ids_made: usize,
     /// Sorts of theories that the library lacks, by name and indices.
     foreign: FxHashMap<String, SortId>,
     instances: FxHashMap<(SortId, Vec<Type>), Type>,
     meanings: FxHashMap<Type, (SortId, Rc<[Type]>)>,
+    /// The instances, oldest first, each with its name if that needed a number.
+    trail: Vec<(Type, Option<String>)>,
+    /// A plain name stays taken, so that what a sort is called does not depend on a `pop`.
     variable_names: FxHashSet<String>,
+    names_made: usize,
+}
+
+/// How many names, declarations and instances there are.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    names: usize,
+    ids: usize,
+    instances: usize,
 }
 
 impl Sorts {
+    pub fn mark(&self) -> Mark {
+        Mark { names: self.names.mark(), ids: self.ids_made, instances: self.trail.len() }
+    }
+
+    /// Forgets the sorts declared since `mark` and the instances that hold them, and returns both.
+    pub fn undo(&mut self, mark: Mark) -> (Vec<SortId>, FxHashSet<Type>) {
+        self.names.undo(mark.names);
+        let is_own = |id: &SortId| {
+            self.declared.get(id).is_some_and(|name| self.foreign.get(&**name) != Some(id))
+        };
+        let ids: Vec<SortId> = (mark.ids..self.ids_made).map(SortId).filter(is_own).collect();
+        ids.iter().for_each(|id| drop(self.declared.remove(id)));
+        let mut gone = FxHashSet::default();
+        for (ty, numbered_name) in self.trail.split_off(mark.instances) {
+            let (id, arguments) = self.meanings[&ty].clone();
+            let mut parts = arguments.iter().flat_map(Type::variables);
+            if self.declared.contains_key(&id) && !parts.any(|part| gone.contains(&part)) {
+                self.trail.push((ty, numbered_name));
+                continue;
+            }
+            self.meanings.remove(&ty);
+            self.instances.remove(&(id, arguments.to_vec()));
+            numbered_name.map(|name| self.variable_names.remove(&name));
+            gone.insert(ty);
+        }
+        (ids, gone)
+    }
+
     fn fresh(&mut self, name: &Text) -> SortId {
-        self.declared.push(name.clone());
-        SortId(self.declared.len() - 1)
+        let id = SortId(self.ids_made);
+        self.ids_made += 1;
+        self.declared.insert(id, name.clone());
+        id
     }
 
     pub fn declare(&mut self, name: &Sexp, arity: usize) -> Result<SortId> {
@@ -87,12 +130,15 @@ impl Sorts {
         if let Some(ty) = self.instances.get(&key) {
             return ty.clone();
         }
-        let mut name = self.declared[id.0].to_string();
+        let mut name = self.declared[&id].to_string();
         key.1.iter().for_each(|argument| name += &format!("_{:.30}", self.describe(argument)));
+        let plain = name.len();
         while !self.variable_names.insert(name.clone()) {
-            name += &format!("_{}", self.variable_names.len());
+            name += &format!("_{}", self.names_made);
         }
-        let ty = Type::var(name);
+        self.names_made += 1;
+        let ty = Type::var(name.as_str());
+        self.trail.push((ty.clone(), (name.len() > plain).then_some(name)));
         self.meanings.insert(ty.clone(), (id, key.1.as_slice().into()));
         self.instances.insert(key, ty.clone());
         ty
@@ -136,7 +182,7 @@ impl Sorts {
     /// The name of a sort that [`Sorts::foreign`] made.
     pub fn foreign_name(&self, ty: &Type) -> Option<&str> {
         let (id, _) = self.meanings.get(ty)?;
-        let name = &*self.declared[id.0];
+        let name = &*self.declared[id];
         (self.foreign.get(name) == Some(id)).then_some(name)
     }
 
@@ -161,6 +207,7 @@ impl Sorts {
         }
         let name = head.expect_symbol("a sort")?;
         let arguments = self.read_all(operands)?;
+        sort.place.check()?;
         if arguments.iter().any(|argument| self.parts(argument).len() > MAX_PARTS) {
             return Err(sort
                 .place
@@ -272,17 +319,17 @@ impl Sorts {
 
     /// The sort as SMT-LIB writes it, abridged.
     pub fn describe(&self, ty: &Type) -> String {
-        self.sketch(ty, 4)
+        self.sketch(ty, 4, &mut { MAX_PARTS })
     }
 
-    fn sketch(&self, ty: &Type, depth: usize) -> String {
+    fn sketch(&self, ty: &Type, depth: usize, parts_left: &mut usize) -> String {
         let name = match (hol::shape(ty), self.meanings.get(ty)) {
             (Shape::Bool, _) => "Bool",
             (Shape::Int, _) => "Int",
             (Shape::Real, _) => "Real",
             (Shape::Word(width), _) => return format!("(_ BitVec {width})"),
             (Shape::Map(..), _) => "Array",
-            (_, Some((id, _))) => &self.declared[id.0],
+            (_, Some((id, _))) => &self.declared[id],
             _ => "?",
         };
         let arguments = self.arguments(ty);
@@ -291,9 +338,11 @@ impl Sorts {
             [element] if self.foreign_name(element) == Some("Unicode") && name == "Seq" => {
                 "String".into()
             }
-            _ if depth == 0 => format!("({name} ...)"),
+            _ if depth == 0 || *parts_left < arguments.len() => format!("({name} ...)"),
             _ => {
-                let texts: Vec<_> = arguments.iter().map(|ty| self.sketch(ty, depth - 1)).collect();
+                *parts_left -= arguments.len();
+                let texts = arguments.iter().map(|ty| self.sketch(ty, depth - 1, parts_left));
+                let texts: Vec<_> = texts.collect();
                 format!("({name} {})", texts.join(" "))
             }
         }

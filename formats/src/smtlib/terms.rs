@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use holm_logic::prelude::*;
+use smallvec::SmallVec;
 
 use super::At;
-use super::scoped::Scoped;
 use super::signature::{Function, Meaning, Signature};
 use super::sorts::Instantiation;
 use super::vocabulary::{self as hol, Shape};
 use crate::Result;
+use crate::scoped::Scoped;
 use crate::sexp::{Kind, Sexp, Text};
 
 /// Reads the terms of one command.
@@ -69,7 +70,7 @@ impl<'a> Terms<'a> {
                 Err(term.expected("a well-formed term"))
             }
             _ => {
-                let mut arguments = Vec::with_capacity(operands.len());
+                let mut arguments = SmallVec::<[Term; 3]>::with_capacity(operands.len());
                 for operand in operands {
                     arguments.push(self.term(operand)?);
                 }
@@ -85,12 +86,14 @@ impl<'a> Terms<'a> {
 
     #[inline(never)]
     fn leaf(&mut self, term: &Sexp) -> Result<Term> {
+        term.place.check()?;
         match &term.kind {
             Kind::Number(text) if text.starts_with('#') => {
                 super::bitvectors::literal(text).at(term.place)
             }
             Kind::Number(text) => self.number(text).at(term.place),
             Kind::String(text) => Ok(self.string(text)),
+            Kind::Word(name) if let Some(local) = self.locals.newest(name) => Ok(local.clone()),
             _ => self.application(term, &[]),
         }
     }
@@ -109,7 +112,7 @@ impl<'a> Terms<'a> {
 
     #[inline(never)]
     pub fn application(&mut self, head: &Sexp, arguments: &[Term]) -> Result<Term> {
-        interrupt::check().at(head.place)?;
+        head.place.check()?;
         let identifier = self.identifier(head)?;
         let term = match (identifier.name, identifier.indices, arguments) {
             ("is", [constructor], [subject]) => self.test(constructor, subject)?,
@@ -137,6 +140,13 @@ impl<'a> Terms<'a> {
         if let Some(local) = self.locals.newest(head.name).filter(|_| head.indices.is_empty()) {
             return self.select(&local.clone(), arguments);
         }
+        if let ([only], []) = (self.signature.functions.all(head.name), head.indices)
+            && let Meaning::Declared(symbol) = &only.meaning
+            && only.parameters.is_empty()
+            && only.domain.iter().eq(arguments.iter().map(Term::ty))
+        {
+            return symbol.apply(arguments);
+        }
         let mut candidates = Vec::new();
         for index in 0..self.signature.functions.all(head.name).len() {
             let function = self.signature.functions.all(head.name)[index].clone();
@@ -155,6 +165,7 @@ impl<'a> Terms<'a> {
         }
         match (self.theory(head, arguments), &candidates[..]) {
             (Ok(Some(term)), _) => Ok(term),
+            (Err(error), _) if error.stop().is_some() => Err(error),
             (_, [(function, by)]) => self.call(function, by, arguments),
             (Err(error), []) => Err(error),
             _ => self.unusual(head, arguments),
@@ -203,6 +214,8 @@ impl<'a> Terms<'a> {
         if !head.indices.is_empty() {
             // TIP gives the parameters as indices: `(_ nil Int)`.
             let given = sorts.read_all(head.indices).ok().filter(|s| s.len() == parameters.len());
+            // Reading them may have failed only because it was interrupted.
+            interrupt::check()?;
             return Ok(given.map(|given| parameters.iter().cloned().zip(given).collect()));
         }
         if !parameters.is_empty() {
@@ -247,6 +260,10 @@ impl<'a> Terms<'a> {
                 let mut pairs = Vec::with_capacity(values.len());
                 for (variable, value) in variables.iter().zip(values) {
                     pairs.push((self.signature.instantiate(variable, by)?, value));
+                }
+                pairs.retain(|(variable, value)| variable != value);
+                if body.size() > 1000 {
+                    interrupt::check_now()?;
                 }
                 Ok(self.signature.instantiate(body, by)?.subst(&[], &pairs)?)
             }

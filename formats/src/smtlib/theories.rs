@@ -5,35 +5,36 @@ use holm_logic::prelude::*;
 use super::terms::{Identifier, Terms};
 use super::vocabulary::{self as hol, Shape};
 
+/// The longest chain of one connective.
+const GROUP: usize = 10_000;
+
 /// The conjunction of `relation` on each two neighbours.
 pub fn chain(terms: &[Term], relation: impl Fn(&Term, &Term) -> Result<Term>) -> Result<Term> {
+    if let [a, b] = terms {
+        return relation(a, b);
+    }
     let links = terms.windows(2).map(|pair| relation(&pair[0], &pair[1]));
     connective::conjunction(&links.collect::<Result<Vec<_>>>()?)
 }
 
 /// `terms`, of which there is at least one, combined from the left.
 pub fn fold(terms: &[Term], combine: impl Fn(&Term, &Term) -> Result<Term>) -> Result<Term> {
-    terms[1..].iter().try_fold(terms[0].clone(), |left, right| combine(&left, right))
+    terms[1..].iter().try_fold(terms[0].clone(), |left, right| {
+        interrupt::check()?;
+        combine(&left, right)
+    })
 }
 
 /// `join` on `parts`, in groups if they are so many that one chain would be too deep a term.
-fn grouped(parts: &[Term], join: fn(&[Term]) -> Result<Term>) -> Result<Term> {
-    join(&parts.chunks(10_000).map(join).collect::<Result<Vec<_>>>()?)
-}
-
-fn differ(a: &Term, b: &Term) -> Result<Term> {
-    hol::equal(a, b)?.not()
-}
-
-fn distinct(terms: &[Term]) -> Result<Term> {
-    let mut pairs = Vec::new();
-    for (index, a) in terms.iter().enumerate() {
-        interrupt::check()?;
-        for b in &terms[index + 1..] {
-            pairs.push(differ(a, b)?);
-        }
+pub fn grouped(parts: &[Term], join: fn(&[Term]) -> Result<Term>) -> Result<Term> {
+    if parts.len() <= GROUP {
+        return join(parts);
     }
-    grouped(&pairs, connective::conjunction)
+    join(&parts.chunks(GROUP).map(join).collect::<Result<Vec<_>>>()?)
+}
+
+pub fn differ(a: &Term, b: &Term) -> Result<Term> {
+    hol::equal(a, b)?.not()
 }
 
 impl Terms<'_> {
@@ -53,20 +54,6 @@ impl Terms<'_> {
         self.foreign(head, arguments)
     }
 
-    /// For `distinct` as a whole assertion: a new function numbers the terms. That takes one
-    /// equation for each, and not one for each pair.
-    pub fn numbered(&mut self, terms: &[Term]) -> Result<Term> {
-        let (name, int) = (self.signature.invent("number"), hol::int()?);
-        let equation = |(index, term): (usize, Term)| {
-            hol::equal(
-                &hol::uninterpreted(&name, &[term], &int)?,
-                &number::numeral(&int, &index.into())?,
-            )
-        };
-        let equations = self.unify(terms)?.into_iter().enumerate().map(equation);
-        grouped(&equations.collect::<Result<Vec<_>>>()?, connective::conjunction)
-    }
-
     fn core(&mut self, head: &Identifier, arguments: &[Term]) -> Result<Option<Term>> {
         if let "not" | "and" | "or" | "=>" | "implies" | "xor" | "iff" = head.name {
             arguments.iter().try_for_each(|term| self.coerce(term, &Type::bool()).map(drop))?;
@@ -81,8 +68,9 @@ impl Terms<'_> {
                 premises.iter().try_rfold(conclusion.clone(), |q, p| p.implies(&q))?
             }
             ("xor", [_, ..]) => fold(arguments, differ)?,
+            ("=", [a, b]) if a.ty() == b.ty() => hol::equal(a, b)?,
             ("=", [_, _, ..]) | ("iff", [_, _]) => chain(&self.unify(arguments)?, hol::equal)?,
-            ("distinct", [_, ..]) => distinct(&self.unify(arguments)?)?,
+            ("distinct", [_, ..]) => self.distinct(&self.unify(arguments)?)?,
             ("ite" | "if", [condition, _, _]) => {
                 let branches = self.unify(&arguments[1..])?;
                 connective::ite(

@@ -38,7 +38,8 @@ pub enum Shape {
 }
 
 pub fn shape(ty: &Type) -> Shape {
-    match (ty.kind(), Number::of(ty)) {
+    match (ty.kind(), ty.as_app().and_then(|_| Number::of(ty))) {
+        (TypeKind::Var(_), _) => Shape::Other,
         (TypeKind::Bool, _) => Shape::Bool,
         (TypeKind::Fun(domain, range), _) => Shape::Function(domain.clone(), range.clone()),
         (_, Some(Number::Nat)) => Shape::Nat,
@@ -90,6 +91,11 @@ pub(super) fn name(variable: &Term) -> &str {
     variable.as_var().map_or("", |name| name)
 }
 
+/// What the script calls a symbol, which may be one of several with that name.
+pub(super) fn declared_name(variable: &Term) -> &str {
+    name(variable).split('|').next().unwrap_or_default()
+}
+
 pub(super) fn equal(a: &Term, b: &Term) -> Result<Term> {
     Ok(a.equals(b)?)
 }
@@ -103,8 +109,12 @@ pub(super) fn uninterpreted(name: &str, arguments: &[Term], range: &Type) -> Res
     Term::var(name, &function_type(arguments, range)).apply(arguments)
 }
 
-/// Instances of constants with their names, by the types of the first argument and the result.
-type Heads = Map<(Type, Type), Vec<(String, Term)>>;
+/// Instances of constants with their owners and names, by the types of the first argument and
+/// the result.
+type Heads = Map<(Type, Type), Vec<(String, String, Term)>>;
+
+/// How many pairs of types are remembered. A long session brings ever new ones.
+const MAX_HEADS: usize = 4096;
 
 thread_local! {
     static HEADS: RefCell<Heads> = RefCell::default();
@@ -113,23 +123,29 @@ thread_local! {
 /// The library's constant `owner.name` applied to one or more arguments.
 fn member(owner: &str, name: &str, arguments: &[Term], range: &Type) -> Result<Term> {
     let key = (arguments[0].ty().clone(), range.clone());
-    let fits = |(known, head): &&(String, Term)| {
+    let fits = |(own_owner, own_name, head): &&(String, String, Term)| {
         let mut ty = Some(head.ty());
-        known.split_once('.').unwrap_or(("", known)) == (owner, name)
+        own_name == name
+            && own_owner == owner
             && arguments.iter().all(|argument| {
                 let (domain, rest) = ty.and_then(Type::as_fun).unzip();
                 ty = rest;
                 domain == Some(argument.ty())
             })
     };
-    let known = HEADS.with_borrow(|heads| Some(heads.get(&key)?.iter().find(fits)?.1.clone()));
+    let known = HEADS.with_borrow(|heads| Some(heads.get(&key)?.iter().find(fits)?.2.clone()));
     if let Some(head) = known {
         return head.apply(arguments);
     }
     let full = if owner.is_empty() { name.to_string() } else { format!("{owner}.{name}") };
     let ty = function_type(arguments, range);
     let head = Term::constant(&library::constant(&full)?, &ty)?;
-    HEADS.with_borrow_mut(|heads| heads.entry(key).or_default().push((full, head.clone())));
+    HEADS.with_borrow_mut(|heads| {
+        if heads.len() >= MAX_HEADS {
+            heads.clear();
+        }
+        heads.entry(key).or_default().push((owner.into(), name.into(), head.clone()));
+    });
     head.apply(arguments)
 }
 

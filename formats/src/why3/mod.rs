@@ -91,6 +91,7 @@ struct Translation<'t> {
 
 impl Translation<'_> {
     fn declare(&mut self, node: &Node) -> Result<()> {
+        node.place().check()?;
         self.terms.defined.clear();
         match (node.name, &node.children[..]) {
             // Abbreviations are expanded wherever they are used.
@@ -134,14 +135,8 @@ impl Translation<'_> {
         if !premises.is_empty() {
             claim = format!("(=> {} {claim})", premises.join(" "));
         }
-        Ok(match self.terms.free.is_empty() {
-            true => claim,
-            false => format!("(forall {} {claim})", self.take_variables()),
-        })
-    }
-
-    fn take_variables(&mut self) -> String {
-        list(self.terms.free.drain(..).map(|(name, sort)| list([name, sort])))
+        let (is_closed, variables) = (self.terms.free.is_empty(), self.terms.take_variables());
+        Ok(if is_closed { claim } else { format!("(forall {variables} {claim})") })
     }
 
     /// Asserts an axiom or a rule, and returns its claim.
@@ -212,7 +207,7 @@ impl Translation<'_> {
         if !self.terms.free.iter().map(|(name, _)| name).eq(&names) {
             return Err(node.expected("an equation whose variables are the function's parameters"));
         }
-        let rank = format!("{} {}", self.take_variables(), self.terms.rank(function)?.1);
+        let rank = format!("{} {}", self.terms.take_variables(), self.terms.rank(function)?.1);
         let (name, parameters) = (self.terms.name(function)?, self.terms.parameters(function)?);
         Ok(Equation { name, parameters, rank, body })
     }

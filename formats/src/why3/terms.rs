@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::xml::{LIST, Node};
 use crate::Result;
+use crate::scoped::Scoped;
 
 /// What the printer calls the operators that no driver can rename, and what SMT-LIB calls them.
 const OPERATORS: [(&str, &str); 11] = [
@@ -32,9 +33,12 @@ pub struct Terms<'t> {
     reserved: FxHashSet<&'t str>,
     /// The functions being defined, which the printer shows as variables.
     pub defined: Vec<String>,
-    bound: Vec<String>,
+    locals: Scoped<(), String>,
     /// The variables met that nothing binds, each with its sort.
     pub free: Vec<(String, String)>,
+    free_names: FxHashSet<String>,
+    /// The declared symbols met since those were last taken.
+    constants: FxHashSet<String>,
 }
 
 /// `(items...)`
@@ -52,6 +56,27 @@ pub fn call(head: String, operands: Vec<String>) -> String {
     if operands.is_empty() { head } else { list(std::iter::once(head).chain(operands)) }
 }
 
+/// Appends what [`call`] would make. An empty `head` leaves a bare list. Nested terms are written
+/// into one text, since to copy each would be quadratic.
+fn write_call(
+    head: &str,
+    operands: &[Node],
+    out: &mut String,
+    mut write: impl FnMut(&Node, &mut String) -> Result<()>,
+) -> Result<()> {
+    if operands.is_empty() && !head.is_empty() {
+        out.push_str(head);
+        return Ok(());
+    }
+    out.extend(["(", head, if head.is_empty() { "" } else { " " }]);
+    for operand in operands {
+        write(operand, out)?;
+        out.push(' ');
+    }
+    out.push(')');
+    Ok(())
+}
+
 /// The name of a constant that the task does not declare.
 fn built_in<'t>(node: &Node<'t>) -> Option<&'t str> {
     node.attribute("name").filter(|_| node.is("const") && node.attribute("local").is_none())
@@ -61,7 +86,15 @@ impl<'t> Terms<'t> {
     pub fn new(task: &Node<'t>) -> Self {
         let words = task.descendants().filter(|node| node.is_word).map(|word| word.name);
         let reserved = words.chain(RESERVED.split_whitespace()).collect();
-        Terms { reserved, defined: Vec::new(), bound: Vec::new(), free: Vec::new() }
+        let (defined, locals, free, free_names, constants) = Default::default();
+        Terms { reserved, defined, locals, free, free_names, constants }
+    }
+
+    /// The variables that nothing has bound since the last call, as a list for a binder.
+    pub fn take_variables(&mut self) -> String {
+        self.free_names.clear();
+        self.constants.clear();
+        list(self.free.drain(..).map(|(name, sort)| list([name, sort])))
     }
 
     /// Why3 prints no name with a `'` or a `.`, so these mark the names made here.
@@ -81,10 +114,11 @@ impl<'t> Terms<'t> {
 
     /// The type variables in `node`.
     pub fn parameters(&self, node: &Node) -> Result<Vec<String>> {
-        let mut names = Vec::new();
+        let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
         for variable in node.descendants().filter(|node| node.is("tvar")) {
-            let name = self.parameter(variable)?;
-            names.extend((!names.contains(&name)).then_some(name));
+            if seen.insert(variable.attribute("name")) {
+                names.push(self.parameter(variable)?);
+            }
         }
         Ok(names)
     }
@@ -94,15 +128,21 @@ impl<'t> Terms<'t> {
     }
 
     pub fn sort(&self, node: &Node) -> Result<String> {
-        Ok(match node.name {
+        let mut text = String::new();
+        self.write_sort(node, &mut text).map(|()| text)
+    }
+
+    fn write_sort(&self, node: &Node, out: &mut String) -> Result<()> {
+        let head = match node.name {
             word if node.is_word => word.into(),
-            LIST => list(self.sorts(&node.children)?),
+            LIST => String::new(),
             "tvar" => self.parameter(node)?,
             "type" if node.attribute("name") == Some("Real.real") => "Real".into(),
-            "type" => call(self.name(node)?, self.sorts(&node.children)?),
-            "prodt" => call(format!("tuple.{}", node.children.len()), self.sorts(&node.children)?),
+            "type" => self.name(node)?,
+            "prodt" => format!("tuple.{}", node.children.len()),
             _ => return Err(node.expected("a type")),
-        })
+        };
+        write_call(&head, &node.children, out, |child, out| self.write_sort(child, out))
     }
 
     /// The domain and the range of a symbol, whose type is its first child.
@@ -120,27 +160,38 @@ impl<'t> Terms<'t> {
     }
 
     pub fn term(&mut self, node: &Node) -> Result<String> {
-        match (node.name, &node.children[..]) {
-            (word, _) if node.is_word => Ok(word.into()),
-            (LIST, items) => Ok(list(self.all(items)?)),
-            ("var" | "const", _) => self.symbol(node),
-            ("num", sort) => self.number(node, sort.first()),
-            ("prod", parts) => Ok(call(format!("Tuple.{}", parts.len()), self.all(parts)?)),
-            ("case", [subject, branches @ ..]) => self.case(subject, branches),
-            ("app", [head, operands @ ..]) => match (built_in(head), operands) {
-                (Some("HOL.All"), [_]) => self.quantifier("forall", node),
-                (Some("HOL.Ex"), [_]) => self.quantifier("exists", node),
-                (Some("HOL.Let"), [value, function]) => {
-                    let (value, (name, _, body)) = (self.term(value)?, self.binder(function)?);
-                    Ok(format!(
-                        "(let (({name} {value})) {})",
-                        self.under(vec![name.clone()], body)?
-                    ))
-                }
-                _ => Ok(list(self.all(&node.children)?)),
+        let mut text = String::new();
+        self.write(node, &mut text).map(|()| text)
+    }
+
+    fn write(&mut self, node: &Node, out: &mut String) -> Result<()> {
+        node.place().check()?;
+        let (head, operands) = match (node.name, &node.children[..]) {
+            (word, _) if node.is_word => (word.into(), &[][..]),
+            (LIST, items) => (String::new(), items),
+            ("var" | "const", _) => (self.symbol(node)?, &[][..]),
+            ("num", sort) => (self.number(node, sort.first())?, &[][..]),
+            ("prod", parts) => (format!("Tuple.{}", parts.len()), parts),
+            ("case", [subject, branches @ ..]) => return self.case(subject, branches, out),
+            ("app", all @ [head, operands @ ..]) => match (built_in(head), operands) {
+                (Some("HOL.All"), [_]) => return self.quantifier("forall", node, out),
+                (Some("HOL.Ex"), [_]) => return self.quantifier("exists", node, out),
+                (Some("HOL.Let"), [value, function]) => return self.let_in(value, function, out),
+                _ => (String::new(), all),
             },
-            _ => Err(node.expected("a term")),
-        }
+            _ => return Err(node.expected("a term")),
+        };
+        write_call(&head, operands, out, |operand, out| self.write(operand, out))
+    }
+
+    fn let_in(&mut self, value: &Node, function: &Node, out: &mut String) -> Result<()> {
+        let (name, _, body) = self.binder(function)?;
+        out.extend(["(let ((", &name, " "]);
+        self.write(value, out)?;
+        out.push_str(")) ");
+        self.under(&[name], body, out)?;
+        out.push(')');
+        Ok(())
     }
 
     fn symbol(&mut self, node: &Node) -> Result<String> {
@@ -150,15 +201,21 @@ impl<'t> Terms<'t> {
             return Ok(operator.ok_or_else(unknown)?.1.into());
         }
         let (name, (_, sort)) = (self.name(node)?, self.rank(node)?);
-        let free = self.free.iter().find(|(other, _)| *other == name);
-        let is_local = free.is_some() || self.bound.contains(&name);
+        let is_local = self.free_names.contains(&name) || self.locals.newest(&name).is_some();
+        let hidden = |name| Err(node.error(format!("a variable hides `{name}`")));
         if node.is("const") || self.defined.contains(&name) {
-            return match is_local {
-                true => Err(node.error(format!("a variable hides `{name}`"))),
-                false => Ok(format!("(as {name} {sort})")),
+            let text = format!("(as {name} {sort})");
+            return if is_local {
+                hidden(name)
+            } else {
+                self.constants.insert(name);
+                Ok(text)
             };
-        }
-        if !is_local {
+        } else if !is_local {
+            if self.constants.contains(&name) {
+                return hidden(name);
+            }
+            self.free_names.insert(name.clone());
             self.free.push((name.clone(), sort));
         }
         Ok(name)
@@ -188,16 +245,16 @@ impl<'t> Terms<'t> {
         }
     }
 
-    fn under(&mut self, variables: Vec<String>, body: &Node) -> Result<String> {
-        let outer = self.bound.len();
-        self.bound.extend(variables);
-        let text = self.term(body);
-        self.bound.truncate(outer);
-        text
+    fn under(&mut self, variables: &[String], body: &Node, out: &mut String) -> Result<()> {
+        let outer = self.locals.mark();
+        variables.iter().for_each(|variable| self.locals.bind(variable, ()));
+        self.write(body, out)?;
+        self.locals.undo(outer);
+        Ok(())
     }
 
     /// A run of quantifiers of one kind, as one.
-    fn quantifier(&mut self, keyword: &str, mut node: &Node) -> Result<String> {
+    fn quantifier(&mut self, keyword: &str, mut node: &Node, out: &mut String) -> Result<()> {
         let (kind, mut names, mut variables) = (built_in(&node.children[0]), vec![], vec![]);
         while let [head, function] = &node.children[..]
             && node.is("app")
@@ -208,7 +265,10 @@ impl<'t> Terms<'t> {
             names.push(name);
             node = body;
         }
-        Ok(format!("({keyword} {} {})", list(variables), self.under(names, node)?))
+        out.extend(["(", keyword, " ", &list(variables), " "]);
+        self.under(&names, node, out)?;
+        out.push(')');
+        Ok(())
     }
 
     /// The text and the variables of a pattern, which `compile_match` has made flat.
@@ -228,8 +288,8 @@ impl<'t> Terms<'t> {
         Ok((call(constructor, fields.clone()), fields))
     }
 
-    fn case(&mut self, subject: &Node, branches: &[Node]) -> Result<String> {
-        let (subject, mut arms) = (self.term(subject)?, Vec::new());
+    fn case(&mut self, subject: &Node, branches: &[Node], out: &mut String) -> Result<()> {
+        let mut arms = Vec::new();
         for branch in branches {
             let [pattern, body] = &branch.children[..] else {
                 return Err(branch.expected("a pattern and a term"));
@@ -238,20 +298,38 @@ impl<'t> Terms<'t> {
                 true => (pattern.name.into(), Vec::new()),
                 false => self.pattern(pattern)?,
             };
-            arms.push((pattern, self.under(variables, body)?));
+            arms.push((pattern, variables, body));
         }
         // `Bool` is no datatype in SMT-LIB.
         let is_truth = |pattern: &str| pattern == "true" || pattern == "false";
         match &arms[..] {
-            [(test, yes), (other, no)] if is_truth(test) && (is_truth(other) || other == "_") => {
-                let (yes, no) = if test == "true" { (yes, no) } else { (no, yes) };
-                Ok(format!("(ite {subject} {yes} {no})"))
+            [(test, _, yes), (other, _, no)]
+                if is_truth(test) && (is_truth(other) || other == "_") =>
+            {
+                out.push_str("(ite ");
+                for part in if test == "true" { [subject, yes, no] } else { [subject, no, yes] } {
+                    self.write(part, out)?;
+                    out.push(' ');
+                }
             }
-            [(only, body)] if only == "_" => Ok(body.clone()),
+            [(only, _, body)] if only == "_" => {
+                // Its variables are quantified all the same.
+                self.term(subject)?;
+                return self.write(body, out);
+            }
             _ => {
-                let arms = arms.iter().map(|(pattern, body)| list([pattern, body]));
-                Ok(format!("(match {subject} {})", list(arms)))
+                out.push_str("(match ");
+                self.write(subject, out)?;
+                out.push_str(" (");
+                for (pattern, variables, body) in &arms {
+                    out.extend(["(", pattern, " "]);
+                    self.under(variables, body, out)?;
+                    out.push(')');
+                }
+                out.push(')');
             }
         }
+        out.push(')');
+        Ok(())
     }
 }

@@ -1,10 +1,8 @@
 //! The text that Why3's XML printer writes: elements, and between them the s-expressions of a
 //! driver's `syntax` rules. These hold a bare `<`, so it is not XML to any other parser.
 
+use crate::sexp::MAX_DEPTH;
 use crate::{Error, Place, Result};
-
-/// How deep elements and parentheses may nest. Later passes recurse.
-const MAX_DEPTH: usize = 50_000;
 
 pub struct Node<'t> {
     /// An element's tag, a word of a `syntax` rule, or [`LIST`].
@@ -19,9 +17,9 @@ pub struct Node<'t> {
 /// The name of a node that is a pair of parentheses.
 pub const LIST: &str = "(";
 
-/// An error at a byte. Why3 writes a task as one line.
-fn error_at(offset: usize, message: impl std::fmt::Display) -> Error {
-    Place { line: 1, column: u32::try_from(offset + 1).unwrap_or(u32::MAX) }.error(message)
+/// The place of a byte. Why3 writes a task as one line.
+fn place_at(offset: usize) -> Place {
+    Place { line: 1, column: u32::try_from(offset + 1).unwrap_or(u32::MAX) }
 }
 
 impl<'t> Node<'t> {
@@ -47,7 +45,11 @@ impl<'t> Node<'t> {
     }
 
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
-        error_at(self.offset, message)
+        self.place().error(message)
+    }
+
+    pub fn place(&self) -> Place {
+        place_at(self.offset)
     }
 
     /// The error for finding this where `wanted` should stand.
@@ -74,6 +76,7 @@ pub fn parse(text: &str) -> Result<Vec<Node<'_>>> {
     let mut rest = text.trim_start_matches('\u{feff}').trim_start();
     while !rest.is_empty() {
         let offset = text.len() - rest.len();
+        place_at(offset).check()?;
         let node = |name, attributes| Node {
             name,
             is_word: false,
@@ -84,7 +87,8 @@ pub fn parse(text: &str) -> Result<Vec<Node<'_>>> {
         let (token, after) = match rest.as_bytes()[0] {
             b'(' | b')' => rest.split_at(1),
             _ if starts_tag(rest) => {
-                let end = rest.find('>').ok_or_else(|| error_at(offset, "this tag never ends"))?;
+                let end =
+                    rest.find('>').ok_or_else(|| place_at(offset).error("this tag never ends"))?;
                 rest.split_at(end + 1)
             }
             _ => rest.split_at(word_length(rest)),
@@ -95,7 +99,7 @@ pub fn parse(text: &str) -> Result<Vec<Node<'_>>> {
         let complete = match (closed, tag) {
             (Some(name), _) => match open.pop().filter(|node| node.name == name) {
                 Some(node) => node,
-                None => return Err(error_at(offset, format!("unmatched `{token:.60}`"))),
+                None => return Err(place_at(offset).error(format!("unmatched `{token:.60}`"))),
             },
             (None, None) if token != LIST => Node { is_word: true, ..node(token, "") },
             (None, _) => {
@@ -104,7 +108,9 @@ pub fn parse(text: &str) -> Result<Vec<Node<'_>>> {
                 if !token.ends_with("/>") {
                     open.push(node(name, attributes));
                     if open.len() > MAX_DEPTH {
-                        return Err(error_at(offset, format!("this nests over {MAX_DEPTH} deep")));
+                        return Err(
+                            place_at(offset).error(format!("this nests over {MAX_DEPTH} deep"))
+                        );
                     }
                     continue;
                 }

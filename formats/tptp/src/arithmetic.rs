@@ -11,6 +11,7 @@ use holm_logic::prelude::*;
 use crate::formulas::Signature;
 
 const EXPONENT_LIMIT: u32 = 10_000;
+const DIGIT_LIMIT: usize = 20_000;
 
 pub fn is_rational(value: &Term) -> Result<Term> {
     Ok(Term::var("$rat", &Type::fun(value.ty(), &Type::bool())).app(value)?)
@@ -44,6 +45,9 @@ pub fn rational_facts(terms: &[Term]) -> Result<Vec<Term>> {
 
 impl Signature {
     pub fn numeral(&mut self, text: &str) -> Result<Term> {
+        if text.len() > DIGIT_LIMIT {
+            fail!("a number may have at most {DIGIT_LIMIT} digits");
+        }
         let sort = if text.contains('/') {
             "$rat"
         } else if text.contains(['.', 'e', 'E']) {

@@ -1,12 +1,14 @@
 //! Types, terms and formulas.
 
+use holm_logic::certificate::limited;
 use holm_logic::number::Number;
 use holm_logic::prelude::*;
 
 use crate::arithmetic;
 use crate::syntax::{Expr, Form};
 
-const DEPTH_LIMIT: usize = 10_000;
+/// How deep formulas may nest. They are read by recursion, which must fit a worker's stack.
+const DEPTH_LIMIT: usize = 125_000;
 /// Each pair of distinct objects takes a hypothesis.
 const OBJECT_LIMIT: usize = 500;
 
@@ -33,6 +35,8 @@ pub struct Signature {
     is_higher_order: bool,
     dialect: Dialect,
     scope: Vec<Term>,
+    /// Where in the scope each name stands, innermost last.
+    positions: Map<String, Vec<usize>>,
     depth: usize,
 }
 
@@ -141,7 +145,7 @@ impl Signature {
         self.depth += 1;
         let result = match self.depth > DEPTH_LIMIT {
             true => Err(error!("this is nested more than {DEPTH_LIMIT} deep")),
-            false => read(self),
+            false => interrupt::check().and_then(|()| read(self)),
         };
         self.depth -= 1;
         result.map_err(|error| error.at(written.span.clone()))
@@ -167,7 +171,7 @@ impl Signature {
                 parts.extend(rest.iter().map(|link| &link.1));
                 let types =
                     parts.into_iter().map(|part| this.ty(part)).collect::<Result<Vec<_>>>()?;
-                Ok(Type::curried(&types[..types.len() - 1], &types[types.len() - 1]))
+                limited(&Type::curried(&types[..types.len() - 1], &types[types.len() - 1]))
             }
             _ => fail!("expected a type such as `($i * $int) > $o`; polymorphism is not supported"),
         })
@@ -177,7 +181,26 @@ impl Signature {
     pub fn formula(&mut self, dialect: Dialect, written: &Expr) -> Result<Term> {
         self.enter(dialect);
         let formula = self.expect(written, &Type::bool())?;
-        connective::forall(&std::mem::take(&mut self.scope), &formula)
+        connective::forall(&self.unbind(0), &formula)
+    }
+
+    fn bind(&mut self, name: &str, ty: &Type) -> Term {
+        self.positions.entry(name.into()).or_default().push(self.scope.len());
+        self.scope.push(Term::var(name, ty));
+        Term::var(name, ty)
+    }
+
+    /// Takes the variables from this position on out of scope.
+    fn unbind(&mut self, outer: usize) -> Vec<Term> {
+        let variables = self.scope.split_off(outer);
+        for name in variables.iter().filter_map(Term::as_var) {
+            self.positions.get_mut(&**name).and_then(Vec::pop);
+        }
+        variables
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name)?.last().copied()
     }
 
     fn expect(&mut self, written: &Expr, ty: &Type) -> Result<Term> {
@@ -208,12 +231,9 @@ impl Signature {
     }
 
     fn variable(&mut self, name: &str) -> Result<Term> {
-        match self.scope.iter().rfind(|known| known.as_var().is_some_and(|own| **own == *name)) {
-            Some(variable) => Ok(variable.clone()),
-            None if self.dialect == Dialect::Clause => {
-                self.scope.push(Term::var(name, &individual()));
-                Ok(Term::var(name, &individual()))
-            }
+        match self.position(name) {
+            Some(position) => Ok(self.scope[position].clone()),
+            None if self.dialect == Dialect::Clause => Ok(self.bind(name, &individual())),
             None => fail!("no quantifier binds `{name}`"),
         }
     }
@@ -315,22 +335,20 @@ impl Signature {
             let Form::Variable(name) = variable.form else {
                 return Err(error!("expected a variable").at(variable.span.clone()));
             };
-            if self.scope[outer..]
-                .iter()
-                .any(|other| other.as_var().is_some_and(|own| **own == *name))
-            {
+            if self.position(name).is_some_and(|position| position >= outer) {
                 return Err(error!("`{name}` is in this list twice").at(variable.span.clone()));
             }
-            let variable = Term::var(name, &ty.map_or(Ok(individual()), |ty| self.ty(ty))?);
+            let sort = ty.map_or(Ok(individual()), |ty| self.ty(ty))?;
+            let variable = self.bind(name, &sort);
             self.is_higher_order |= variable.ty().as_fun().is_some();
             if ty.and_then(Expr::name) == Some("$rat") {
                 guards.push(arithmetic::is_rational(&variable)?);
             }
-            self.scope.push(variable);
         }
         let body =
             if binder == "^" { self.term(body, false)? } else { self.expect(body, &Type::bool())? };
-        let variables = self.scope.split_off(outer);
+        let variables = self.unbind(outer);
+        interrupt::check()?;
         match (binder, &variables[..]) {
             ("!", _) => connective::forall(&variables, &connective::implication(&guards, &body)?),
             ("?", _) => connective::exists(

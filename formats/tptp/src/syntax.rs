@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use holm_logic::{Result, error};
+use holm_logic::{Result, error, interrupt};
 use lalrpop_util::ParseError;
 use logos::Logos;
 
@@ -71,7 +71,34 @@ pub enum Form<'a> {
     List(Vec<Expr<'a>>),
 }
 
+/// However deep it is, it is freed without recursion.
+impl Drop for Expr<'_> {
+    fn drop(&mut self) {
+        let (mut next, mut pending) = (Some(self.take()), Vec::new());
+        while let Some(form) = next.take().or_else(|| pending.pop()) {
+            match form {
+                Form::Call(_, mut parts) | Form::List(mut parts) => {
+                    pending.extend(parts.iter_mut().map(Expr::take));
+                }
+                Form::Chain(mut first, mut rest) => {
+                    pending.extend(rest.iter_mut().map(|link| link.1.take()).chain([first.take()]));
+                }
+                Form::Binding(_, mut variables, mut body) => {
+                    pending.extend(variables.iter_mut().map(Expr::take).chain([body.take()]));
+                }
+                Form::Typed(mut term, mut ty) => pending.extend([term.take(), ty.take()]),
+                Form::Variable(_) | Form::Number(_) | Form::Object(_) => {}
+            }
+        }
+    }
+}
+
 impl<'a> Expr<'a> {
+    /// Leaves an atom in place of the form.
+    fn take(&mut self) -> Form<'a> {
+        std::mem::replace(&mut self.form, Form::Variable(""))
+    }
+
     /// The text, if it is a word or a number, as the name of a formula is.
     pub fn name(&self) -> Option<&'a str> {
         match &self.form {
@@ -88,7 +115,10 @@ pub fn parse(text: &str) -> Result<Vec<Expr<'_>>> {
         Ok(token) => Ok((span.start, token, span.end)),
         Err(()) => Err(span.start),
     });
-    crate::grammar::FileParser::new().parse(tokens).map_err(|fault| match fault {
+    let tokens = tokens.take_while(|_| interrupt::check().is_ok());
+    let statements = crate::grammar::FileParser::new().parse(tokens);
+    interrupt::check_now()?;
+    statements.map_err(|fault| match fault {
         ParseError::User { error: at } | ParseError::InvalidToken { location: at } => {
             error!("no word, number, closed quotation or closed comment starts here").at(at..at)
         }
@@ -97,7 +127,7 @@ pub fn parse(text: &str) -> Result<Vec<Expr<'_>>> {
         }
         ParseError::UnrecognizedToken { token: (start, _, end), .. }
         | ParseError::ExtraToken { token: (start, _, end) } => {
-            error!("`{}` cannot stand here", &text[start..end]).at(start..end)
+            error!("`{:.60}` cannot stand here", &text[start..end]).at(start..end)
         }
     })
 }

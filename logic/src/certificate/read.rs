@@ -1,9 +1,9 @@
 //! Replaying a block through the kernel.
 
-use super::{INSTRUCTIONS, Instruction, MAX_TYPE_SIZE};
+use super::{INSTRUCTIONS, Instruction, limited, limited_subst};
 use crate::{
     Const, Entry, Error, Fact, Item, Result, Space, Subtype, Term, TermExt, Thm, Type, TypeOp,
-    error, fail, interrupt,
+    error, interrupt,
 };
 
 /// Replays blocks.
@@ -118,10 +118,10 @@ impl Reader<'_> {
             I::TypeVar => types.push(Type::var(input.text()?)),
             I::Bool => types.push(Type::bool()),
             I::Ind => types.push(Type::ind()),
-            I::Fun => types.push(limited(Type::fun(input.pick(types)?, input.pick(types)?))?),
+            I::Fun => types.push(limited(&Type::fun(input.pick(types)?, input.pick(types)?))?),
             I::TypeApp => {
                 let operator = input.pick(operators)?;
-                types.push(limited(Type::app(operator, input.picks(operator.arity(), types)?)?)?);
+                types.push(limited(&Type::app(operator, input.picks(operator.arity(), types)?)?)?);
             }
             I::CiteType => operators.push(cited(Space::Type)?.type_op()?),
             I::DefineType => {
@@ -153,7 +153,7 @@ impl Reader<'_> {
             I::Abs => {
                 let (name, body) = (input.text()?, input.pick(terms)?);
                 let abstraction = Term::lambda(name, input.pick(types)?, body)?;
-                limited(abstraction.ty().clone())?;
+                limited(abstraction.ty())?;
                 terms.push(abstraction);
             }
             I::Given => {
@@ -170,9 +170,15 @@ impl Reader<'_> {
             I::Axiom if !self.may_assume => return Err(damaged("it has an axiom of its own")),
             I::Axiom => theorems.push(Thm::axiom(input.pick(terms)?)?),
             I::Sym => theorems.push(input.pick(theorems)?.sym()?),
-            I::AbsThm => theorems.push(input.pick(theorems)?.abs(input.pick(terms)?)?),
-            I::Subst => theorems
-                .push(input.pick(theorems)?.subst(&input.pairs(types)?, &input.pairs(terms)?)?),
+            I::AbsThm => {
+                let equation = input.pick(theorems)?.abs(input.pick(terms)?)?;
+                limited(equation.sides()?.0.ty())?;
+                theorems.push(equation);
+            }
+            I::Subst => {
+                let (theorem, types) = (input.pick(theorems)?, input.pairs(types)?);
+                theorems.push(limited_subst(theorem, &types, &input.pairs(terms)?)?);
+            }
             I::Trans => theorems.push(input.pick(theorems)?.trans(input.pick(theorems)?)?),
             I::AppThm => theorems.push(input.pick(theorems)?.app(input.pick(theorems)?)?),
             I::EqMp => theorems.push(input.pick(theorems)?.eq_mp(input.pick(theorems)?)?),
@@ -191,11 +197,4 @@ impl Reader<'_> {
         }
         Ok(())
     }
-}
-
-fn limited(ty: Type) -> Result<Type> {
-    if ty.size() > MAX_TYPE_SIZE {
-        fail!("the certificate has a type of more than {MAX_TYPE_SIZE} nodes");
-    }
-    Ok(ty)
 }

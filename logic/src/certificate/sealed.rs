@@ -9,6 +9,7 @@ const VERSION: u8 = 1;
 const KEY_LENGTH: usize = 8;
 /// LZ4 cannot shrink anything by more.
 const MAX_COMPRESSION: usize = 255;
+const MAX_BLOCK_MEGABYTES: usize = 512;
 
 /// What a certificate must prove: `hypotheses ⊢ claim`, citing the names in `env`.
 #[derive(Clone, Copy)]
@@ -78,6 +79,9 @@ impl<'a> Sealed<'a> {
     pub fn replay(&self, Obligation { env, hypotheses, claim }: Obligation) -> Result<Thm> {
         let damaged = |cause| error!("the certificate is damaged: {cause}");
         let (size, data) = lz4_flex::block::uncompressed_size(self.compressed).map_err(damaged)?;
+        if size > MAX_BLOCK_MEGABYTES << 20 {
+            fail!("the certificate unpacks to more than {MAX_BLOCK_MEGABYTES} MB");
+        }
         let block = lz4_flex::block::decompress(data, size.min(MAX_COMPRESSION * data.len()))
             .map_err(damaged)?;
         let given = &[hypotheses, std::slice::from_ref(claim)].concat();

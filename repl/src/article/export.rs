@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use holm_formats::opentheory;
-use holm_formats::sexp::Reader;
-use holm_formats::smtlib::{Request, Script};
+use holm_formats::{one_line, opentheory};
 use holm_lang::document::{Document, Importer, SourceFile, When};
 use holm_lang::store::write_atomically;
 use holm_logic::{Entry, Env, Space, Thm, axioms, interrupt, kernel, library};
 
-use crate::batch::{self, Limits};
+use crate::batch::{self, Limits, Outcome, Status};
 use crate::condition::{Effort, Evidence, Prover};
+use crate::script::{self, Goal, Goals};
 use crate::{check, render};
 
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> ExitCode {
-    batch::alone(move || export(&arguments).map_err(|error| error.to_string()))
+    batch::alone(move || export(&arguments).map_err(|error| one_line(&error.to_string())))
 }
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -48,11 +47,8 @@ fn export(Arguments { source, output, limits }: &Arguments) -> Result<ExitCode> 
     let (theorems, failures): (Vec<_>, Vec<_>) =
         theorems.into_iter().partition(|theorem| theorem.is_ok());
     if !failures.is_empty() {
-        failures
-            .into_iter()
-            .filter_map(|failure| failure.err())
-            .for_each(|reason| eprintln!("{reason}"));
-        eprintln!("nothing was exported");
+        failures.into_iter().filter_map(|failure| failure.err()).for_each(batch::tell);
+        batch::tell("nothing was exported");
         return Ok(ExitCode::FAILURE);
     }
     let theorems: Vec<_> = theorems.into_iter().flatten().collect();
@@ -61,7 +57,7 @@ fn export(Arguments { source, output, limits }: &Arguments) -> Result<ExitCode> 
     }
     write_atomically(output, opentheory::write(&theorems)?.as_bytes())
         .map_err(|cause| format!("cannot write {}: {cause}", output.display()))?;
-    eprintln!("exported {} theorems", theorems.len());
+    batch::tell(format_args!("exported {} theorems", theorems.len()));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -97,30 +93,33 @@ fn proof_file(path: &Path, limits: &Limits) -> Result<Vec<Candidate>> {
 
 /// For each goal, the theorem that the assertions which it needs are contradictory.
 fn conditions(path: &Path, limits: &Limits) -> Result<Vec<Candidate>> {
-    let text =
-        std::fs::read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-    let (mut reader, mut script, mut theorems) =
-        (Reader::new(&text[..]), Script::default(), Vec::new());
+    let about =
+        |outcome: Outcome| format!("{}: {}", path.display(), outcome.message.unwrap_or_default());
+    let (text, clock) = script::read(path, limits.timeout).map_err(|outcome| about(*outcome))?;
+    let (mut goals, mut theorems) = (Goals::new(&text, clock), Vec::new());
     let prover = Prover::searching(limits, Effort::default());
-    while let Some(command) = reader.read()? {
-        match script.run(&command)? {
-            Request::Exit => break,
-            Request::Check(query) => {
-                let problem = script.problem(&query)?;
-                theorems.push(
-                    match interrupt::with_timeout(Some(limits.timeout), || prover.decide(&problem))
-                    {
-                        (_, Evidence::Refutation(theorem)) => Ok(theorem),
-                        (outcome, _) => Err(format!(
-                            "the goal on line {} is not proved: {}",
-                            query.place.line,
-                            outcome.message.unwrap_or_default()
-                        )),
-                    },
-                );
-            }
-            _ => {}
-        }
+    while let Some(Goal { number, query }) = goals.next() {
+        let verdict = match query {
+            Ok(query) => interrupt::with_timeout(Some(limits.timeout), || {
+                let problem = goals.script.problem(&query);
+                problem.map_or_else(
+                    |error| (Outcome::unknown(error), Evidence::None),
+                    |own| prover.decide(&own),
+                )
+            }),
+            Err(outcome) => (*outcome, Evidence::None),
+        };
+        theorems.push(match verdict {
+            (_, Evidence::Refutation(theorem)) => Ok(theorem),
+            (outcome, _) if outcome.status == Status::Error => return Err(about(outcome).into()),
+            (outcome, _) => Err(one_line(&format!(
+                "goal {number} is not proved: {}",
+                outcome.message.unwrap_or_default()
+            ))),
+        });
     }
-    Ok(theorems)
+    match goals.faults.first().or(goals.broken.as_ref()) {
+        Some(error) => Err(about(script::failure(error)).into()),
+        None => Ok(theorems),
+    }
 }

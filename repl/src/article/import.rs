@@ -5,13 +5,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use holm_formats::one_line;
 use holm_formats::opentheory::Linker;
 use holm_lang::print::Printer;
-use holm_logic::{Term, Thm, library};
+use holm_logic::{Term, Thm, interrupt, library};
 
 use crate::batch;
 
 #[derive(clap::Args)]
+#[command(mut_args = batch::whole_limits)]
 pub struct Arguments {
     /// Articles of version 5 or 6. Each may use what those before it prove
     #[arg(required = true, value_name = "FILE")]
@@ -19,18 +21,24 @@ pub struct Arguments {
     /// Count the theorems, and do not print them
     #[arg(long, short)]
     quiet: bool,
+    #[command(flatten)]
+    limits: batch::Limits,
 }
 
 pub fn run(arguments: Arguments) -> ExitCode {
-    batch::alone(move || import(&arguments))
+    batch::watched(arguments.limits.clone(), move || {
+        import(&arguments).map_err(|why| one_line(&why))
+    })
 }
 
 /// Exits with 1 if an article assumes more than HOL's three axioms.
-fn import(Arguments { files, quiet }: &Arguments) -> Result<ExitCode, String> {
+fn import(Arguments { files, quiet, .. }: &Arguments) -> Result<ExitCode, String> {
     let (env, mut linker) = (library::env(), Linker::default());
     let mut out = io::BufWriter::new(io::stdout().lock());
     let mut say = |line: String| {
-        writeln!(out, "{line}").map_err(|cause| format!("cannot write the results: {cause}"))
+        interrupt::check_now().map_err(|stop| stop.to_string())?;
+        writeln!(out, "{}", one_line(&line))
+            .map_err(|cause| format!("cannot write the results: {cause}"))
     };
     let printer = Printer::new(&env).width(usize::MAX / 2);
     let (mut theorems, mut axioms, mut assumptions) = (0, BTreeSet::new(), BTreeSet::<Term>::new());

@@ -7,6 +7,7 @@ mod options;
 mod outcome;
 mod report;
 pub mod watch;
+mod watched;
 mod workers;
 
 use std::fmt::Display;
@@ -20,6 +21,7 @@ pub use inputs::find;
 pub use options::{FOREVER, Limits, Options};
 pub use outcome::{Outcome, Status};
 pub use report::{Entry, print};
+pub use watched::{watched, whole_limits};
 pub use workers::File;
 
 use report::Report;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use holm_formats::one_line;
 use holm_lang::store::write_atomically;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
@@ -147,7 +148,8 @@ pub fn print(text: &str) -> Result<(), String> {
 fn describe(Entry { file, outcome }: &Entry) -> String {
     let line = outcome.line.map(|line| format!(":{line}")).unwrap_or_default();
     let by = outcome.by.as_ref().map(|by| format!("{by}, ")).unwrap_or_default();
-    let (status, goal, seconds) = (outcome.status.name(), &outcome.goal, outcome.seconds);
+    let (status, seconds) = (outcome.status.name(), outcome.seconds);
+    let (file, goal) = (one_line(file), one_line(&outcome.goal));
     let mut text = format!("{status:7} {file}{line} {goal} ({by}{seconds:.3} s)");
     match &outcome.rendered {
         Some(rendered) => text += &format!("\n{}", rendered.trim_end()),
@@ -164,7 +166,8 @@ fn describe(Entry { file, outcome }: &Entry) -> String {
 
 /// Why a goal failed and what to do about it, in plain text.
 pub fn details(outcome: &Outcome) -> String {
-    let counterexample = outcome.counterexample.iter().map(|c| format!("counterexample: {c}"));
+    let counterexample =
+        outcome.counterexample.iter().map(|c| format!("counterexample: {}", one_line(c)));
     let suggestions = outcome.suggestions.iter().map(|suggestion| format!("try: {suggestion}"));
     let lines = outcome.message.iter().cloned().chain(counterexample).chain(suggestions);
     lines.collect::<Vec<_>>().join("\n")

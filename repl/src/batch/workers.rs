@@ -65,6 +65,11 @@ impl<'a> File<'a> {
         &self.pool.inputs[self.next.0].path
     }
 
+    /// The time that a goal may take.
+    pub fn timeout(&self) -> std::time::Duration {
+        self.pool.limits.timeout
+    }
+
     /// Invites idle workers to this file, whose goals must not depend on each other.
     pub fn share(&self) {
         if self.path().is_file() && !self.pool.inputs[self.next.0].shared.swap(true, SeqCst) {

@@ -37,9 +37,7 @@ impl Prover {
                 }
             }
         }
-        // The equations of a program that loops may be contradictory, and so prove a false goal.
-        (!is_defined && problem.semantics.has_programs())
-            .then(|| Outcome::unknown("a recursive definition could not be shown to terminate"))
+        None
     }
 
     /// The verdict on a file that checks, or else the first declaration that does not.

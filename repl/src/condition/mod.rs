@@ -13,7 +13,7 @@ use holm_logic::{Term, Thm, connective, library};
 use holm_smt::{GaveUp, Reason};
 use holm_solvers::Selection;
 
-use crate::batch::{Limits, Options, Outcome};
+use crate::batch::{Limits, Options, Outcome, Status};
 
 #[derive(clap::Args, Clone, Copy, Default)]
 pub struct Effort {
@@ -91,6 +91,12 @@ impl Prover {
             verdict.unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None));
         if let Evidence::Refutation(theorem) = &evidence {
             outcome.remarks.extend(hunt::vacuity(problem, theorem));
+        }
+        if let (Status::Unknown, Some(name)) = (outcome.status, problem.unfounded.first()) {
+            let name = model::symbol(name);
+            outcome.remarks.push(format!(
+                "`{name}` was not seen to terminate, so the SMT prover went without its equation"
+            ));
         }
         (outcome, evidence)
     }

@@ -90,9 +90,19 @@ impl Statement {
             terms.push((symbol.clone(), Term::var(name, symbol.ty())));
         }
         let variables: Vec<Term> = terms.iter().map(|(_, renamed)| renamed.clone()).collect();
-        let mut goal = Goal::new(&variables, self.target.subst(&types, &terms)?);
-        for (claim, name) in claims.iter().zip(names) {
-            goal.hypotheses.push_back(Hypothesis { name, claim: claim.subst(&types, &terms)? });
+        // One substitution for all, since each costs as much as there are symbols.
+        let mut rest = &whole.subst(&types, &terms)?;
+        let mut parts = Vec::new();
+        while let Formula::And(first, others) = rest.formula()
+            && parts.len() < claims.len()
+        {
+            parts.push(first.clone());
+            rest = others;
+        }
+        parts.push(rest.clone());
+        let mut goal = Goal::new(&variables, parts.remove(0));
+        for (claim, name) in parts.into_iter().zip(names) {
+            goal.hypotheses.push_back(Hypothesis { name, claim });
         }
         Ok(goal)
     }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use holm_formats::one_line;
 use holm_formats::smtlib::{Problem, Script};
 use holm_goal::Settings;
 use holm_lang::document::Importer;
@@ -22,7 +23,7 @@ use super::nearest::{ALIKE, Alignment};
 use super::statement::Statement;
 use super::write;
 use crate::batch::watch::TIMED_OUT;
-use crate::batch::{Options, Outcome, Status};
+use crate::batch::{self, Options, Outcome, Status};
 use crate::check;
 use crate::condition::Evidence;
 
@@ -213,7 +214,7 @@ impl Proofs {
         let used = self.used.lock().unwrap_or_else(PoisonError::into_inner);
         for path in folder::files(folder).unwrap_or_default() {
             if !used.contains(&path) && ProofFile::read(&path).is_ok_and(|f| f.proves_a_goal()) {
-                eprintln!("no goal uses {}", path.display());
+                batch::tell(one_line(&format!("no goal uses {}", path.display())));
             }
         }
     }

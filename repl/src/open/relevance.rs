@@ -25,7 +25,7 @@ impl Group {
 }
 
 /// Sets each hypothesis's group, and sorts them by it.
-pub fn arrange(hypotheses: &mut [Hypothesis], target: &Term, datatypes: &[Datatype]) {
+pub fn arrange(hypotheses: &mut [Hypothesis], target: &Term, datatypes: &[Datatype]) -> Result<()> {
     let symbols: Vec<Vec<Term>> =
         hypotheses.iter().map(|hypothesis| hypothesis.theorem.concl().free_vars()).collect();
     let constructors = |datatype: &Datatype| {
@@ -38,7 +38,7 @@ pub fn arrange(hypotheses: &mut [Hypothesis], target: &Term, datatypes: &[Dataty
     type Joins<'a> = &'a dyn Fn(&Hypothesis, &[Term], &Set<Term>) -> bool;
     let mut grow = |group: Group, joins: Joins| {
         let mut is_growing = true;
-        while std::mem::take(&mut is_growing) {
+        while std::mem::take(&mut is_growing) && interrupt::check_now().is_ok() {
             for (hypothesis, own) in hypotheses.iter_mut().zip(&symbols) {
                 if hypothesis.group == Group::Background && joins(hypothesis, own, &reached) {
                     (hypothesis.group, is_growing) = (group, true);
@@ -64,4 +64,5 @@ pub fn arrange(hypotheses: &mut [Hypothesis], target: &Term, datatypes: &[Dataty
         }
     });
     hypotheses.sort_by_key(|hypothesis| hypothesis.group);
+    interrupt::check_now()
 }

@@ -82,7 +82,11 @@ impl Statement {
         let comments = Comments::new(text);
         let denied = problem.hypotheses.last().and_then(|last| last.as_not());
         let denial = denied.and(problem.hypotheses.last()).cloned();
-        let place = denial.as_ref().and_then(|denial| script.place_of(denial));
+        let places: Map<&Term, _> =
+            problem.places.iter().map(|(formula, at)| (formula, *at)).collect();
+        let names: Map<&Term, _> =
+            problem.named.iter().rev().map(|(name, formula)| (formula, name)).collect();
+        let place = denial.as_ref().and_then(|denial| places.get(denial).copied());
         let notes = place.map(|place| comments.above(place)).unwrap_or_default();
         let name = notes.iter().find_map(|note| note.strip_prefix("Goal ")).unwrap_or("goal");
         let mut statement = Statement {
@@ -100,9 +104,9 @@ impl Statement {
         }
         let given = problem.hypotheses.len() - usize::from(denied.is_some());
         for formula in &problem.hypotheses[..given] {
-            let named = problem.named.iter().find(|(_, own)| own == formula);
-            let stated = script.place_of(formula).map(|place| match named {
-                Some((name, _)) => name.to_string(),
+            interrupt::check()?;
+            let stated = places.get(formula).map(|&place| match names.get(formula) {
+                Some(name) => name.to_string(),
                 None => comments.above(place).pop().unwrap_or_default(),
             });
             match stated {
@@ -113,7 +117,7 @@ impl Statement {
         statement.open_target()?;
         let mut seen = Set::default();
         statement.hypotheses.retain(|each| seen.insert(each.theorem.concl().clone()));
-        relevance::arrange(&mut statement.hypotheses, &statement.target, &problem.datatypes);
+        relevance::arrange(&mut statement.hypotheses, &statement.target, &problem.datatypes)?;
         Ok(statement)
     }
 
@@ -154,6 +158,7 @@ impl Statement {
     fn open_target(&mut self) -> Result<()> {
         let mut taken = connective::conjunction(&self.allowed)?.free_vars();
         loop {
+            interrupt::check()?;
             let (variables, body) = self.target.strip_forall(&taken)?;
             taken.extend(variables.iter().cloned());
             self.openings.push(Opening::Variables(variables));

@@ -1,23 +1,24 @@
 //! `holm smt`: behaves as an SMT-LIB solver, on a file or over a pipe.
 
+mod inquiries;
+mod journal;
 mod labels;
 mod output;
 mod session;
 pub mod why3;
 
 use std::ffi::OsString;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::batch::watch::{self, Watch};
 use crate::batch::{self, BAD_INPUT};
 use crate::condition::Effort;
-use crate::open::{Folders, Proofs};
+use crate::open::Folders;
 use output::Output;
-use session::Session;
+use session::{Dialogue, Session};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -57,57 +58,45 @@ pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     translated
 }
 
-pub fn run(Arguments { file, options, effort, folders }: Arguments) -> ExitCode {
-    let file = file.filter(|path| path != Path::new("-"));
-    let output = Output::new(&options, file.as_deref());
-    let fail = |message: String| {
-        output.error(&message);
-        ExitCode::from(BAD_INPUT)
-    };
-    if options.junit.is_some() || !options.shard.is_whole() {
-        return fail("--junit and --shard are for `holm prove`".into());
-    }
-    let input: Box<dyn Read + Send> =
-        match file.as_ref().map(|path| (path, std::fs::File::open(path))) {
-            Some((_, Ok(file))) => Box::new(file),
-            Some((path, Err(error))) => {
-                return fail(format!("cannot read {}: {error}", path.display()));
-            }
-            None => Box::new(io::stdin()),
-        };
+pub fn run(mut arguments: Arguments) -> ExitCode {
+    arguments.file.take_if(|path| path == Path::new("-"));
+    let output = Output::new(&arguments.options, arguments.file.as_deref());
     // A panic's message may quote the input, and verifiers read standard error too.
     std::panic::set_hook(Box::new(|_| ()));
-    let (sender, watches) = mpsc::channel();
-    let worker = batch::worker().spawn({
-        let output = output.clone();
-        move || {
-            let watch = Arc::new(Watch::new(&options.limits));
-            let _ = sender.send(Ok(watch.clone()));
-            let proofs = Proofs::new(folders, &options);
-            let mut session = Session::new(&options, effort, proofs, &watch, output);
-            let _ = sender.send(Err(watch::contain(|| match file.filter(|path| path.is_file()) {
-                Some(path) => session.run_file(&path),
-                None => session.run(input),
-            })));
+    match serve(Arc::new(arguments), &output) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(BAD_INPUT),
+        Err(message) => {
+            output.error(&message);
+            ExitCode::from(BAD_INPUT)
         }
-    });
-    if let Err(error) = worker {
-        return fail(format!("cannot start a thread: {error}"));
     }
-    let mut watched = None;
+}
+
+/// Answers the whole script, with a new worker after each that hangs. Returns whether the script
+/// was well-formed.
+fn serve(arguments: Arc<Arguments>, output: &Output) -> Result<bool, String> {
+    let Arguments { file, options, .. } = &*arguments;
+    if options.junit.is_some() || !options.shard.is_whole() {
+        return Err("--junit and --shard are for `holm prove`".into());
+    }
+    let dialogue = Arc::new(Mutex::new(Dialogue::new(file.clone(), options.limits.timeout)));
     loop {
-        match watches.recv_timeout(watch::INTERVAL) {
-            Ok(Ok(watch)) => watched = Some(watch),
-            Ok(Err(Ok(true))) => return ExitCode::SUCCESS,
-            Ok(Err(Err(panic))) => return fail(panic),
-            Ok(Err(Ok(false))) | Err(RecvTimeoutError::Disconnected) => {
-                return ExitCode::from(BAD_INPUT);
+        let ((sender, finished), shared) = (mpsc::channel(), Arc::new(OnceLock::new()));
+        let (arguments, dialogue, slot) = (arguments.clone(), dialogue.clone(), shared.clone());
+        let own_output = output.clone();
+        let work = move || {
+            let watch = slot.get_or_init(|| Watch::new(&arguments.options.limits));
+            let mut session = Session::new(&arguments, watch, own_output);
+            let _ = sender.send(watch::contain(|| session.run(&dialogue)));
+        };
+        batch::worker().spawn(work).map_err(|cause| format!("cannot start a thread: {cause}"))?;
+        let is_lost = |watch: &Watch<_>| watch.inspect(|goal, late| output.verdict(goal, late));
+        while !shared.get().is_some_and(is_lost) {
+            match finished.recv_timeout(watch::INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                ended => return ended.map_err(|cause| cause.to_string()).flatten(),
             }
-            Err(RecvTimeoutError::Timeout) => {}
-        }
-        // The script's state is lost with a worker that hangs, so its answer is the last.
-        if watched.as_ref().is_some_and(|watch| watch.inspect(|(), late| output.verdict(&late))) {
-            return ExitCode::FAILURE;
         }
     }
 }

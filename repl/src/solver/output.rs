@@ -4,7 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::batch::watch::TIMED_OUT;
-use crate::batch::{BAD_INPUT, Entry, Options, Outcome, Status};
+use crate::batch::{self, BAD_INPUT, Entry, Options, Outcome, Status};
+
+/// A goal's number, and its line if that is known.
+pub type Position = (usize, Option<u32>);
 
 #[derive(Clone)]
 pub struct Output {
@@ -30,7 +33,7 @@ fn defuse(text: &str) -> String {
 
 fn print(line: &str) {
     if let Err(cause) = writeln!(io::stdout(), "{line}") {
-        let _ = writeln!(io::stderr(), "error: cannot write the answer: {cause}");
+        batch::tell(format_args!("error: cannot write the answer: {cause}"));
         std::process::exit(BAD_INPUT.into());
     }
 }
@@ -49,26 +52,31 @@ impl Output {
 
     pub fn error(&self, message: &str) {
         match self.json {
-            true => self.verdict(&Outcome { goal: "input".into(), ..Outcome::error(message) }),
+            true => self.print_verdict(Outcome { goal: "input".into(), ..Outcome::error(message) }),
             false => self.respond(&format!("(error \"{}\")", message.replace('"', "'"))),
         }
     }
 
-    pub fn verdict(&self, outcome: &Outcome) {
+    pub fn verdict(&self, (number, line): Position, outcome: Outcome) {
+        self.print_verdict(Outcome {
+            goal: format!("goal {number}"),
+            line: line.or(outcome.line),
+            ..outcome
+        });
+    }
+
+    fn print_verdict(&self, outcome: Outcome) {
         let message = outcome.message.as_deref().unwrap_or_default();
         if self.json {
             let file = self.file.clone().unwrap_or_else(|| "-".into());
-            print(
-                &serde_json::to_string(&Entry { file, outcome: outcome.clone() })
-                    .unwrap_or_default(),
-            );
+            print(&serde_json::to_string(&Entry { file, outcome }).unwrap_or_default());
         } else if outcome.status == Status::Proved {
             print("unsat");
         } else if outcome.status == Status::Refuted {
             print("sat");
         } else if self.file.is_some() && message.starts_with(TIMED_OUT) {
             // Why3 knows these words. Over a pipe, Boogie would take them for a failure.
-            let _ = writeln!(io::stderr(), "interrupted by timeout");
+            batch::tell("interrupted by timeout");
             print("unknown");
         } else {
             print("unknown");

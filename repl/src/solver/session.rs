@@ -1,248 +1,227 @@
-//! Answers the commands of one SMT-LIB script.
+//! Carries out the commands of one SMT-LIB script.
 
-use std::io::Read;
-use std::path::Path;
-use std::rc::Rc;
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use holm_formats::sexp::{Kind, Reader, Sexp};
+use holm_formats::sexp::{Reader, Sexp};
 use holm_formats::smtlib::{Problem, Query, Request, Script};
 
-use super::labels;
-use super::output::Output;
+use super::Arguments;
+use super::inquiries::Settings;
+use super::journal::Journal;
+use super::output::{Output, Position};
 use crate::batch::watch::{Limit, Watch};
-use crate::batch::{Options, Outcome};
-use crate::condition::model::symbol;
-use crate::condition::{Effort, Evidence, Prover};
-use crate::open::{self, Proofs};
+use crate::batch::{Outcome, Status};
+use crate::condition::{Evidence, Prover};
+use crate::open::Proofs;
+use crate::script::{self, Clock};
 
-pub struct Session<'a> {
-    script: Script,
-    prover: Prover,
-    proofs: Proofs,
-    /// The whole script, unless it comes over a pipe.
-    text: Rc<[u8]>,
-    watch: &'a Watch<()>,
-    output: Output,
-    default_timeout: Duration,
+/// The part of a session that holds no terms, and so can pass from a worker that hangs to the next.
+pub struct Dialogue {
+    /// The file to read, until it has been opened.
+    file: Option<PathBuf>,
+    reader: Reader<Box<dyn Read + Send>>,
+    /// The whole script, unless it comes over a pipe. Its comments name a saved goal's hypotheses.
+    text: Arc<[u8]>,
+    timeout: Duration,
+    clock: Clock,
+    journal: Journal,
     settings: Settings,
     goals: usize,
-    last_query: Option<(Problem, Evidence)>,
-    well_formed: bool,
+    is_well_formed: bool,
 }
 
-/// What `set-option` has set.
-#[derive(Default)]
-struct Settings {
-    print_success: bool,
-    timeout: Option<Duration>,
+/// A worker's part of a session.
+pub struct Session<'a> {
+    pub(super) script: Script,
+    /// Whether `script` has run the commands that earlier workers did.
+    has_caught_up: bool,
+    prover: Prover,
+    proofs: Proofs,
+    watch: &'a Watch<Position>,
+    pub(super) output: Output,
+    pub(super) last_query: Option<(Problem, Evidence)>,
+}
+
+/// What is to be done after a command.
+enum Next {
+    Read,
+    Check(Query),
+    End,
+}
+
+impl Dialogue {
+    pub fn new(file: Option<PathBuf>, timeout: Duration) -> Dialogue {
+        let (text, journal, settings, goals) = Default::default();
+        let (reader, clock) = (Reader::new(Box::new(io::stdin()) as _), Clock::new(timeout));
+        Dialogue {
+            file,
+            reader,
+            text,
+            timeout,
+            clock,
+            journal,
+            settings,
+            goals,
+            is_well_formed: true,
+        }
+    }
+
+    fn open(&mut self) -> Result<(), Box<Outcome>> {
+        match self.file.take() {
+            Some(path) if path.is_file() || !path.exists() => {
+                let (text, clock) = script::read(&path, self.timeout)?;
+                (self.text, self.clock) = (text.into(), clock);
+                self.reader = Reader::new(Box::new(io::Cursor::new(self.text.clone())));
+            }
+            Some(pipe) => {
+                let unreadable = |cause| Outcome::error(format!("cannot read: {cause}"));
+                self.reader = Reader::new(Box::new(std::fs::File::open(pipe).map_err(unreadable)?));
+            }
+            None => {}
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Session<'a> {
-    pub fn new(
-        options: &Options,
-        effort: Effort,
-        proofs: Proofs,
-        watch: &'a Watch<()>,
-        output: Output,
-    ) -> Self {
-        let (script, settings, goals, last_query) = Default::default();
-        let (prover, default_timeout) =
-            (Prover::new(options, effort).suggesting(options.json), options.limits.timeout);
-        Session {
-            script,
-            prover,
-            proofs,
-            text: Rc::default(),
-            watch,
-            output,
-            default_timeout,
-            settings,
-            goals,
-            last_query,
-            well_formed: true,
-        }
+    pub fn new(arguments: &Arguments, watch: &'a Watch<Position>, output: Output) -> Self {
+        let Arguments { options, effort, folders, .. } = arguments;
+        let prover = Prover::new(options, *effort).suggesting(options.json);
+        let (script, has_caught_up, last_query) = Default::default();
+        let proofs = Proofs::new(folders.clone(), options);
+        Session { script, has_caught_up, prover, proofs, watch, output, last_query }
     }
 
-    /// [`Session::run`] on a file, whose comments then name the hypotheses of a saved goal.
-    pub fn run_file(&mut self, path: &Path) -> bool {
-        match open::read_script(path) {
-            Ok(text) => self.text = text.into(),
-            Err(error) => {
-                self.output.error(&format!("cannot read {}: {error}", path.display()));
-                return false;
+    /// Goes on to the end of the script, unless this worker is given up. Returns whether the script
+    /// was well-formed.
+    pub fn run(&mut self, shared: &Mutex<Dialogue>) -> bool {
+        let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Err(outcome) = { lock().open() } {
+            return self.give_up(1, *outcome);
+        }
+        while !self.watch.is_abandoned() {
+            let mut dialogue = lock();
+            if dialogue.clock.is_up_before_last(dialogue.goals) {
+                return self.give_up(dialogue.goals + 1, script::too_late())
+                    && dialogue.is_well_formed;
             }
-        }
-        self.run(&*self.text.clone())
-    }
-
-    /// Runs a script to its end. Returns whether it was well-formed.
-    pub fn run(&mut self, input: impl Read) -> bool {
-        let mut reader = Reader::new(input);
-        loop {
-            match reader.read() {
-                Ok(Some(command)) if self.execute(&command) => {}
-                Ok(_) => return self.well_formed,
-                Err(error) => {
-                    self.output.error(&error.to_string());
-                    return false;
+            match self.step(&mut dialogue) {
+                Next::Read => {}
+                Next::End => return dialogue.is_well_formed,
+                Next::Check(query) => {
+                    let limit =
+                        dialogue.settings.timeout.map_or(dialogue.clock.limit(), Limit::Enforced);
+                    let (number, text) = (dialogue.goals, dialogue.text.clone());
+                    drop(dialogue);
+                    self.check(&query, number, limit, &text);
                 }
             }
         }
+        false
     }
 
-    /// Returns whether to go on.
-    fn execute(&mut self, command: &Sexp) -> bool {
-        match self.script.run(command) {
+    /// Says why the script cannot be read up to this goal. Returns whether that is no error.
+    fn give_up(&self, number: usize, outcome: Outcome) -> bool {
+        let is_error = outcome.status == Status::Error;
+        match is_error {
+            true => self.output.error(&outcome.message.unwrap_or_default()),
+            false => self.output.verdict((number, None), outcome),
+        }
+        !is_error
+    }
+
+    fn step(&mut self, dialogue: &mut Dialogue) -> Next {
+        let Dialogue { reader, clock, text, .. } = dialogue;
+        // Waiting for a pipe costs no time.
+        let command = if text.is_empty() { reader.read() } else { clock.spend(|| reader.read()) };
+        match command {
+            Ok(Some(command)) => self.execute(&command, dialogue),
+            Ok(None) => Next::End,
+            Err(error) => {
+                self.output.error(&error.to_string());
+                dialogue.is_well_formed = false;
+                Next::End
+            }
+        }
+    }
+
+    fn execute(&mut self, command: &Sexp, dialogue: &mut Dialogue) -> Next {
+        let Dialogue { reader, clock, journal, settings, goals, .. } = dialogue;
+        let name = command.form().map_or("", |(name, _)| name);
+        if !(self.has_caught_up || name == "exit" || Script::is_inquiry(name)) {
+            // A failure stays in the script as a fault, as it did the first time.
+            journal.replay(|earlier| drop(clock.spend(|| self.script.run(earlier).map(drop))));
+            self.has_caught_up = true;
+        }
+        let (request, is_query) =
+            (clock.spend(|| self.script.run(command)), Script::is_query(command));
+        if !is_query && matches!(request, Ok(Request::Done) | Err(_)) {
+            journal.record(command, reader.source(), &self.script);
+        }
+        match request {
             Ok(Request::Done) => {
-                self.success();
-                if let Some(("reset", _)) = command.form() {
-                    self.settings = Settings::default();
+                self.success(settings);
+                if name == "reset" {
+                    *settings = Settings::default();
                 }
             }
-            Ok(Request::Check(query)) => return self.check(&query),
-            Ok(Request::Other(name, operands)) => self.answer(name, operands),
+            Ok(Request::Check(query)) => {
+                *goals += 1;
+                return Next::Check(query);
+            }
+            Ok(Request::Other(name, operands)) => {
+                clock.spend(|| self.answer(name, operands, settings, *goals));
+            }
             Ok(Request::Exit) => {
-                self.success();
-                return false;
+                self.success(settings);
+                return Next::End;
+            }
+            // The goals that depend on an interrupted command will say why they are unknown.
+            Err(error) if error.stop.is_some() => {
+                self.last_query = None;
+                if is_query {
+                    *goals += 1;
+                    self.output.verdict((*goals, None), script::failure(&error));
+                } else {
+                    self.success(settings);
+                }
             }
             Err(error) => {
-                let reason = self.watch.resume().map(|reason| format!(": {reason}"));
-                self.output.error(&format!("{error}{}", reason.unwrap_or_default()));
-                (self.well_formed, self.last_query) = (false, None);
+                self.output.error(&error.to_string());
+                (dialogue.is_well_formed, self.last_query) = (false, None);
             }
         }
-        true
-    }
-
-    fn success(&self) {
-        if self.settings.print_success {
-            self.output.respond("success");
+        if is_query || matches!(name, "pop" | "reset" | "reset-assertions") {
+            // Memory that ran out may be free again.
+            self.watch.resume();
         }
+        Next::Read
     }
 
-    fn check(&mut self, query: &Query) -> bool {
-        (self.goals, self.last_query) = (self.goals + 1, None);
-        let limit = Limit::Enforced(self.settings.timeout.unwrap_or(self.default_timeout));
-        let outcome = self.watch.guard((), limit, || match self.script.problem(query) {
-            Ok(problem) => {
-                let (script, search) = (&mut self.script, || self.prover.decide(&problem));
-                let (outcome, evidence) =
-                    self.proofs.decide((script, &self.text), &problem, search);
-                self.last_query = Some((problem, evidence));
-                outcome
+    fn check(&mut self, query: &Query, number: usize, limit: Limit, text: &[u8]) {
+        let (position, mut decided) = ((number, Some(query.place.line)), None);
+        self.last_query = None;
+        let outcome = self.watch.guard(position, limit, || {
+            if let Some(fault) = self.script.fault() {
+                return script::failure(fault);
             }
-            Err(error) => Outcome::error(error),
+            let problem = match self.script.problem(query) {
+                Ok(problem) => problem,
+                Err(error) => return Outcome::unknown(error),
+            };
+            let search = || self.prover.decide(&problem);
+            let (outcome, evidence) =
+                self.proofs.decide((&mut self.script, text), &problem, search);
+            decided = Some((problem, evidence));
+            outcome
         });
-        let (goal, line) = (format!("goal {}", self.goals), Some(query.place.line));
-        match outcome {
-            Some(outcome) => self.output.verdict(&Outcome { goal, line, ..outcome }),
-            None => self.last_query = None,
+        // Otherwise the supervisor has answered `unknown`, whatever was found after that.
+        if let Some(outcome) = outcome {
+            self.output.verdict(position, outcome);
+            self.last_query = decided;
         }
-        !self.watch.is_abandoned()
-    }
-
-    fn answer(&mut self, command: &str, operands: &[Sexp]) {
-        let keyword = operands.first().and_then(Sexp::keyword).unwrap_or_default();
-        let response = match (command, operands) {
-            ("set-option", [_, value]) => {
-                self.set(keyword, value);
-                return self.success();
-            }
-            ("set-option" | "set-info", _) => return self.success(),
-            ("echo", [Sexp { kind: Kind::String(text), .. }]) => text.to_string(),
-            ("get-info", [_]) => self.info(keyword),
-            ("get-option", [_]) if keyword == ":print-success" => {
-                self.settings.print_success.to_string()
-            }
-            ("get-unsat-core" | "get-unsat-assumptions", []) => {
-                let Some((problem, Evidence::Refutation(theorem))) = &self.last_query else {
-                    return self
-                        .output
-                        .error("there is no core, as the last query was not refuted");
-                };
-                let named = if command == "get-unsat-core" { &problem.named[..] } else { &[] };
-                let used = |(_, formula): &&(_, _)| theorem.has_hyp(formula);
-                let names = named.iter().filter(used).map(|(name, _)| symbol(name));
-                let literals = problem.assumptions.iter().filter(|a| theorem.has_hyp(&a.formula));
-                let literals = literals.map(|assumption| assumption.source.to_string());
-                format!("({})", names.chain(literals).collect::<Vec<_>>().join(" "))
-            }
-            ("labels", []) => format!("(labels {})", self.labels().join(" ")),
-            ("get-model" | "get-value" | "eval", _) => {
-                return match self.read_model(command, operands) {
-                    Ok(lines) => lines.iter().for_each(|line| self.output.respond(line)),
-                    Err(error) => self.output.error(&error),
-                };
-            }
-            _ => "unsupported".into(),
-        };
-        self.output.respond(&response);
-    }
-
-    /// Options that only steer another solver's search are accepted, and have no effect.
-    fn set(&mut self, option: &str, value: &Sexp) {
-        match option.to_lowercase().as_str() {
-            ":print-success" => self.settings.print_success = value.word() == Some("true"),
-            ":timeout" | ":tlimit-per" => {
-                let limit = value.small_number().filter(|limit| (1..u32::MAX).contains(limit));
-                self.settings.timeout = limit.map(|limit| Duration::from_millis(limit.into()));
-            }
-            _ => {}
-        }
-    }
-
-    /// The lines of the answer to a question about the model.
-    fn read_model(&mut self, command: &str, operands: &[Sexp]) -> Result<Vec<String>, String> {
-        let Some((problem, Evidence::Model(model))) = &mut self.last_query else {
-            return Err("model is not available".into());
-        };
-        if command == "get-model" {
-            return Ok(model.definitions(&problem.semantics));
-        }
-        let mut value = |source: &Sexp| {
-            let term = self.script.apply(source, &[]).map_err(|error| error.to_string())?;
-            let semantics = self.script.semantics(&term).map_err(|error| error.to_string())?;
-            model.value(&term, &semantics).ok_or(format!("cannot evaluate {source}"))
-        };
-        match (command, operands, operands.first().and_then(Sexp::list)) {
-            ("eval", [source, ..], _) => Ok(vec![value(source)?]),
-            (_, [_], Some(sources)) => {
-                let pairs =
-                    sources.iter().map(|source| Ok(format!("({source} {})", value(source)?)));
-                Ok(vec![format!("({})", pairs.collect::<Result<Vec<_>, String>>()?.join(" "))])
-            }
-            _ => Err("expected a list of terms".into()),
-        }
-    }
-
-    fn labels(&mut self) -> Vec<String> {
-        let (problem, assignment) = match &mut self.last_query {
-            Some((problem, Evidence::Assignment(assignment))) => (&*problem, assignment.clone()),
-            Some((problem, Evidence::Model(model))) => {
-                (&*problem, model.assignment(&problem.hypotheses))
-            }
-            _ => return Vec::new(),
-        };
-        labels::find(&self.script, &problem.hypotheses, &assignment)
-            .iter()
-            .map(|label| symbol(label))
-            .collect()
-    }
-
-    fn info(&mut self, keyword: &str) -> String {
-        let value = match keyword {
-            ":name" => "\"holm\"",
-            ":version" => concat!("\"", env!("CARGO_PKG_VERSION"), "\""),
-            ":authors" => "\"the holm project\"",
-            ":error-behavior" => "continued-execution",
-            // For any other reason Boogie asks for labels, and reports no failure if there are none.
-            ":reason-unknown" if self.labels().is_empty() => "\"timeout\"",
-            ":reason-unknown" => "incomplete",
-            ":rlimit" => "0",
-            ":all-statistics" => return format!("(:goals {})", self.goals),
-            _ => return "unsupported".into(),
-        };
-        format!("({keyword} {value})")
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-use crate::batch::BAD_INPUT;
+use crate::batch;
 use crate::open::Folders;
 
 const DRIVER: &str = include_str!("tasks.drv");
@@ -27,17 +27,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> ExitCode {
-    match register(arguments) {
-        Ok(path) => {
-            println!("holm is now a prover in {}", path.display());
-            println!("try `why3 prove -P holm FILE.mlw`, or `frama-c -wp -wp-prover holm FILE.c`");
-            ExitCode::SUCCESS
-        }
-        Err(message) => {
-            eprintln!("error: {message}");
-            ExitCode::from(BAD_INPUT)
-        }
-    }
+    let registered = register(arguments).and_then(|path| {
+        batch::print(&format!("holm is now a prover in {}", path.display()))?;
+        batch::print("try `why3 prove -P holm FILE.mlw`, or `frama-c -wp -wp-prover holm FILE.c`")
+    });
+    registered.map_or_else(batch::refuse, |()| ExitCode::SUCCESS)
 }
 
 fn register(Arguments { config, smtlib, folders }: Arguments) -> Result<PathBuf, String> {

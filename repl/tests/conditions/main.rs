@@ -16,7 +16,9 @@ mod protocol;
 mod refuting;
 mod rewriting;
 mod scale;
+mod sessions;
 mod solvers;
+mod tip;
 mod tptp;
 mod verifiers;
 

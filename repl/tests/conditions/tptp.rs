@@ -82,7 +82,7 @@ fn bad_input_has_its_place() {
         ("include('problem.p').", "includes itself"),
         ("include('absent.ax').", "cannot find `absent.ax`"),
         ("% nothing", "holds no formula"),
-        (&format!("fof(a, axiom, {}p).", "~".repeat(20_000)), "nested more than"),
+        (&format!("fof(a, axiom, {}p).", "~".repeat(200_000)), "nested more than"),
     ] {
         let verdict = prove(problem);
         assert_eq!(
