@@ -118,7 +118,8 @@ impl Linker {
             return Ok(known.clone());
         }
         let statement = connective::implication(hypotheses, claim)?;
-        if let Some((name, theorem)) = self.as_axiom(&statement)?.filter(|_| hypotheses.is_empty())
+        if let Some((name, theorem)) =
+            Error::attempt(self.as_axiom(&statement))?.flatten().filter(|_| hypotheses.is_empty())
         {
             article.axioms.extend((!article.axioms.contains(&name)).then_some(name));
             return Ok(theorem);

@@ -12,8 +12,6 @@ use super::vocabulary as hol;
 use crate::Result;
 use crate::sexp::{Sexp, Text};
 
-type Quantify = fn(&[Term], &Term) -> holm_logic::Result<Term>;
-
 /// The parts of each `(name operand)` in a list. No name may occur twice.
 fn pairs<'a>(list: &'a Sexp, wanted: &str) -> Result<Vec<(&'a Text, &'a Sexp)>> {
     let pair = |item: &'a Sexp| match item.list() {
@@ -75,9 +73,15 @@ impl Terms<'_> {
     }
 
     #[inline(never)]
-    pub fn quantifier(&mut self, quantify: Quantify, list: &Sexp, body: &Sexp) -> Result<Term> {
+    pub fn quantifier(&mut self, word: &str, list: &Sexp, mut body: &Sexp) -> Result<Term> {
+        let quantify = if word == "forall" { connective::forall } else { connective::exists };
         self.scope(|terms| {
-            let variables = terms.variables(list)?;
+            // A run of one quantifier is bound in one pass over its body.
+            let mut variables = terms.variables(list)?;
+            while let Some((_, [list, inner])) = body.form().filter(|(own, _)| *own == word) {
+                variables.extend(terms.variables(list)?);
+                body = inner;
+            }
             let formula = terms.formula(body)?;
             let (mut patterns, mut annotated) = (Vec::new(), body);
             while let Some(("!", [inner, attributes @ ..])) = annotated.form() {

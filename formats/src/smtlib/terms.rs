@@ -52,11 +52,8 @@ impl<'a> Terms<'a> {
         };
         match (head.word(), operands) {
             (Some("let"), [bindings, body]) => self.let_in(bindings, body),
-            (Some("forall"), [variables, body]) => {
-                self.quantifier(connective::forall, variables, body)
-            }
-            (Some("exists"), [variables, body]) => {
-                self.quantifier(connective::exists, variables, body)
+            (Some(word @ ("forall" | "exists")), [variables, body]) => {
+                self.quantifier(word, variables, body)
             }
             (Some("lambda"), [variables, body]) if self.is_free("lambda") => {
                 self.lambda(variables, body)

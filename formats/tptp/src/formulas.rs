@@ -5,6 +5,7 @@ use holm_logic::number::Number;
 use holm_logic::prelude::*;
 
 use crate::arithmetic;
+use crate::connectives::{close, connect, connect_all, operator, quantified};
 use crate::syntax::{Expr, Form};
 
 /// How deep formulas may nest. They are read by recursion, which must fit a worker's stack.
@@ -70,21 +71,6 @@ fn differ_pairwise(terms: &[Term]) -> Result<Vec<Term>> {
     pairs.map(|(a, b)| b.equals(a)?.not()).collect()
 }
 
-/// The binary connective `name` between two formulas.
-fn connect(name: &str, p: &Term, q: &Term) -> Result<Term> {
-    match name {
-        "&" => p.and(q),
-        "|" => p.or(q),
-        "=>" => p.implies(q),
-        "<=" => q.implies(p),
-        "<=>" => Ok(p.equals(q)?),
-        "<~>" => p.equals(q)?.not(),
-        "~|" => p.or(q)?.not(),
-        "~&" => p.and(q)?.not(),
-        _ => fail!("`{name}` cannot stand between formulas"),
-    }
-}
-
 impl Signature {
     /// What holds of the distinct objects and of the rational numbers.
     pub fn background(&self) -> Result<Vec<Term>> {
@@ -136,45 +122,61 @@ impl Signature {
         Ok(())
     }
 
-    /// Runs `read` one level deeper, and gives its errors the place of `written`.
-    fn within<T>(
-        &mut self,
-        written: &Expr,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+    /// Goes one level deeper.
+    fn descend(&mut self, written: &Expr) -> Result<()> {
         self.depth += 1;
-        let result = match self.depth > DEPTH_LIMIT {
-            true => Err(error!("this is nested more than {DEPTH_LIMIT} deep")),
-            false => interrupt::check().and_then(|()| read(self)),
-        };
+        if self.depth > DEPTH_LIMIT {
+            return Err(
+                error!("this is nested more than {DEPTH_LIMIT} deep").at(written.span.clone())
+            );
+        }
+        interrupt::check()
+    }
+
+    /// Comes back with the result for `written`, and gives an error its place.
+    fn ascend<T>(&mut self, written: &Expr, result: Result<T>) -> Result<T> {
         self.depth -= 1;
         result.map_err(|error| error.at(written.span.clone()))
     }
 
     fn ty(&mut self, written: &Expr) -> Result<Type> {
-        self.within(written, |this| match (&written.form, written.name()) {
-            (_, Some("$i")) => Ok(individual()),
-            (_, Some("$o")) => Ok(Type::bool()),
-            (_, Some(name @ ("$int" | "$rat" | "$real"))) => {
-                this.mentioned.insert(name.into());
+        self.descend(written)?;
+        let result = match &written.form {
+            Form::Chain(first, rest) if rest.iter().all(|link| link.0 == ">") => {
+                self.function_type(first, rest)
+            }
+            _ => self.sort(written.name()),
+        };
+        self.ascend(written, result)
+    }
+
+    fn sort(&mut self, name: Option<&str>) -> Result<Type> {
+        match name {
+            Some("$i") => Ok(individual()),
+            Some("$o") => Ok(Type::bool()),
+            Some(name @ ("$int" | "$rat" | "$real")) => {
+                self.mentioned.insert(name.into());
                 if name == "$int" { Number::Int } else { Number::Real }.ty()
             }
-            (_, Some(name)) if this.sorts.contains(name) => Ok(Type::var(name)),
-            (_, Some(name)) if name != "$tType" => fail!("the type `{name}` is not declared"),
-            (Form::Chain(first, rest), _) if rest.iter().all(|link| link.0 == ">") => {
-                let mut parts = match &first.form {
-                    Form::Chain(first, rest) if rest.iter().all(|link| link.0 == "*") => {
-                        operands(first, rest)
-                    }
-                    _ => vec![&**first],
-                };
-                parts.extend(rest.iter().map(|link| &link.1));
-                let types =
-                    parts.into_iter().map(|part| this.ty(part)).collect::<Result<Vec<_>>>()?;
-                limited(&Type::curried(&types[..types.len() - 1], &types[types.len() - 1]))
-            }
+            Some(name) if self.sorts.contains(name) => Ok(Type::var(name)),
+            Some(name) if name != "$tType" => fail!("the type `{name}` is not declared"),
             _ => fail!("expected a type such as `($i * $int) > $o`; polymorphism is not supported"),
-        })
+        }
+    }
+
+    fn function_type(&mut self, first: &Expr, rest: &[(&str, Expr)]) -> Result<Type> {
+        let mut parts = match &first.form {
+            Form::Chain(first, rest) if rest.iter().all(|link| link.0 == "*") => {
+                operands(first, rest)
+            }
+            _ => vec![first],
+        };
+        parts.extend(rest.iter().map(|link| &link.1));
+        let mut types = Vec::new();
+        for part in parts {
+            types.push(self.ty(part)?);
+        }
+        limited(&Type::curried(&types[..types.len() - 1], &types[types.len() - 1]))
     }
 
     /// A closed formula.
@@ -208,26 +210,34 @@ impl Signature {
     }
 
     /// An undeclared symbol at the top is a predicate if `is_formula`, and else a function.
+    ///
+    /// The functions through which this recurses keep their frames small.
     fn term(&mut self, written: &Expr, is_formula: bool) -> Result<Term> {
+        self.descend(written)?;
+        let result = match &written.form {
+            Form::Call(name, arguments) => self.call(name, &Vec::from_iter(arguments), is_formula),
+            Form::Chain(first, rest) => self.chain(rest, &operands(first, rest), is_formula),
+            Form::Binding(binder, variables, body) => self.binding(binder, variables, body),
+            leaf => self.leaf(leaf),
+        };
+        self.ascend(written, result)
+    }
+
+    fn leaf(&mut self, form: &Form) -> Result<Term> {
         let is_untyped = matches!(self.dialect, Dialect::Clause | Dialect::Untyped);
-        self.within(written, |this| match &written.form {
-            Form::Variable(name) => this.variable(name),
+        match form {
+            Form::Variable(name) => self.variable(name),
             Form::Number(text) if is_untyped => Ok(Term::var(*text, &individual())),
-            Form::Number(text) => this.numeral(text),
+            Form::Number(text) => self.numeral(text),
             Form::Object(text) => {
                 let object = Term::var(*text, &individual());
-                if !this.objects.contains(&object) && this.objects.len() <= OBJECT_LIMIT {
-                    this.objects.push(object.clone());
+                if !self.objects.contains(&object) && self.objects.len() <= OBJECT_LIMIT {
+                    self.objects.push(object.clone());
                 }
                 Ok(object)
             }
-            Form::Call(name, arguments) => this.call(name, &Vec::from_iter(arguments), is_formula),
-            Form::Chain(first, rest) => this.chain(rest, &operands(first, rest), is_formula),
-            Form::Binding(binder, variables, body) => this.binding(binder, variables, body),
-            Form::Typed(..) | Form::List(_) => {
-                fail!("expected a term or a formula; tuples are not supported")
-            }
-        })
+            _ => fail!("expected a term or a formula; tuples are not supported"),
+        }
     }
 
     fn variable(&mut self, name: &str) -> Result<Term> {
@@ -239,93 +249,113 @@ impl Signature {
     }
 
     fn chain(&mut self, links: &[(&str, Expr)], parts: &[&Expr], is_formula: bool) -> Result<Term> {
-        let name = links[0].0;
-        if let Some((other, _)) =
-            links[1..].iter().find(|link| link.0 != name || !["&", "|", "@"].contains(&name))
-        {
-            fail!("`{other}` after `{name}` needs parentheses");
-        }
-        match (name, parts[0].name()) {
+        match (operator(links)?, parts[0].name()) {
             ("@", Some(head)) => self.call(head, &parts[1..], is_formula),
             ("@", None) => {
                 let function = self.term(parts[0], false)?;
                 self.applied(function, &parts[1..])
             }
-            _ => {
-                let formulas = parts.iter().map(|part| self.expect(part, &Type::bool()));
-                let mut formulas = formulas.collect::<Result<Vec<_>>>()?;
-                let last = formulas.remove(parts.len() - 1);
-                formulas.iter().try_rfold(last, |right, left| connect(name, left, &right))
+            (name, _) => {
+                self.all(parts, &Type::bool()).and_then(|formulas| connect_all(name, formulas))
             }
         }
     }
 
-    fn applied(&mut self, function: Term, arguments: &[&Expr]) -> Result<Term> {
-        arguments.iter().try_fold(function, |function, written| match function.ty().as_fun() {
-            Some((domain, _)) => Ok(function.app(&self.expect(written, domain)?)?),
-            None => Err(error!("this is one argument too many").at(written.span.clone())),
-        })
+    fn all(&mut self, written: &[&Expr], ty: &Type) -> Result<Vec<Term>> {
+        let mut terms = Vec::new();
+        for each in written {
+            terms.push(self.expect(each, ty)?);
+        }
+        Ok(terms)
+    }
+
+    fn applied(&mut self, mut function: Term, arguments: &[&Expr]) -> Result<Term> {
+        for written in arguments {
+            let too_many = || error!("this is one argument too many").at(written.span.clone());
+            let argument = self.expect(written, function.ty().as_fun().ok_or_else(too_many)?.0)?;
+            function = function.apply(&[argument])?;
+        }
+        Ok(function)
     }
 
     fn call(&mut self, name: &str, arguments: &[&Expr], is_formula: bool) -> Result<Term> {
-        if let Some(symbol) = self.symbols.get(name) {
-            return self.applied(symbol.clone(), arguments);
-        }
-        let bool = Type::bool();
         match (name, arguments) {
-            ("$true" | "$false", []) => Ok(connective::boolean(name == "$true")),
-            ("~", [p]) => self.expect(p, &bool)?.not(),
-            ("~", []) => Ok(connective::with(|c| c.not.term())),
-            ("=" | "!=", [a, b]) => {
-                let left = self.term(a, false)?;
-                let equation = left.equals(&self.expect(b, left.ty())?)?;
-                if name == "=" { Ok(equation) } else { equation.not() }
-            }
+            ("=" | "!=", [a, b]) => self.equation(name == "=", a, b),
             ("!!" | "??", [predicate]) => {
-                let predicate = self.term(predicate, false)?;
-                connective::with(|c| {
-                    if name == "!!" { &c.forall } else { &c.exists }.call(&[predicate])
-                })
+                self.term(predicate, false).and_then(|own| quantified(name, own))
             }
             ("$ite" | "$ite_f" | "$ite_t", [test, yes, no]) => {
-                let (test, yes) = (self.expect(test, &bool)?, self.term(yes, is_formula)?);
-                connective::ite(&test, &yes, &self.expect(no, yes.ty())?)
+                self.choice([test, yes, no], is_formula)
             }
             (_, [first, rest @ ..]) if name.starts_with('$') && name != "$let" => {
-                let mut values = vec![self.term(first, false)?];
-                for other in rest {
-                    values.push(self.expect(other, &values[0].ty().clone())?);
-                }
-                match name {
-                    "$distinct" => connective::conjunction(&differ_pairwise(&values)?),
-                    _ => {
-                        self.mentioned.insert(name.into());
-                        arithmetic::operation(name, &values)
-                    }
-                }
+                self.defined(name, first, rest)
             }
+            _ => {
+                let function = self.function(name, arguments.len(), is_formula)?;
+                self.applied(function, arguments)
+            }
+        }
+    }
+
+    fn equation(&mut self, holds: bool, a: &Expr, b: &Expr) -> Result<Term> {
+        let left = self.term(a, false)?;
+        let equation = left.equals(&self.expect(b, left.ty())?)?;
+        if holds { Ok(equation) } else { equation.not() }
+    }
+
+    fn choice(&mut self, [test, yes, no]: [&Expr; 3], is_formula: bool) -> Result<Term> {
+        let (test, yes) = (self.expect(test, &Type::bool())?, self.term(yes, is_formula)?);
+        connective::ite(&test, &yes, &self.expect(no, yes.ty())?)
+    }
+
+    /// One of TPTP's own functions, all of whose arguments have one type.
+    fn defined(&mut self, name: &str, first: &Expr, rest: &[&Expr]) -> Result<Term> {
+        let first = self.term(first, false)?;
+        let mut values = self.all(rest, first.ty())?;
+        values.insert(0, first);
+        if name == "$distinct" {
+            return differ_pairwise(&values).and_then(|pairs| connective::conjunction(&pairs));
+        }
+        self.mentioned.insert(name.into());
+        arithmetic::operation(name, &values)
+    }
+
+    /// What a symbol or a connective stands for, where it has this many arguments.
+    fn function(&self, name: &str, arity: usize, is_formula: bool) -> Result<Term> {
+        let bool = Type::bool();
+        match (self.symbols.get(name), name) {
+            (Some(symbol), _) => Ok(symbol.clone()),
+            (_, "$true" | "$false") => Ok(connective::boolean(name == "$true")),
+            (_, "~") => Ok(connective::with(|c| c.not.term())),
             _ if name.starts_with(['$', '=', '!', '?']) => {
-                fail!("`{name}` with {} arguments is not supported", arguments.len())
+                fail!("`{name}` with {arity} arguments is not supported")
             }
             _ if !name.starts_with(|c: char| c == '\'' || c.is_ascii_lowercase()) => {
                 let [p, q] = ["$p", "$q"].map(|name| Term::var(name, &bool));
                 let body = connect(name, &p, &q)?;
-                self.applied(Term::abs_all(&[p, q], &body)?, arguments)
+                Term::abs_all(&[p, q], &body)
             }
             _ if self.dialect == Dialect::HigherOrder => fail!("`{name}` is not declared"),
             _ => {
                 let result = if is_formula { bool } else { individual() };
-                let ty = Type::curried(&vec![individual(); arguments.len()], &result);
-                self.applied(Term::var(name, &ty), arguments)
+                Ok(Term::var(name, &Type::curried(&vec![individual(); arity], &result)))
             }
         }
     }
 
     fn binding(&mut self, binder: &str, written: &[Expr], body: &Expr) -> Result<Term> {
+        self.is_higher_order |= !["!", "?"].contains(&binder);
+        let (outer, guards) = (self.scope.len(), self.bind_all(written)?);
+        let body =
+            if binder == "^" { self.term(body, false) } else { self.expect(body, &Type::bool()) }?;
+        close(binder, &self.unbind(outer), guards, body)
+    }
+
+    /// Brings a binder's variables into scope. Returns what is known of those that are rational.
+    fn bind_all(&mut self, written: &[Expr]) -> Result<Vec<Term>> {
         if self.dialect == Dialect::Clause {
             fail!("a clause has no quantifiers");
         }
-        self.is_higher_order |= !["!", "?"].contains(&binder);
         let (outer, mut guards) = (self.scope.len(), Vec::new());
         for declared in written {
             let (variable, ty) = match &declared.form {
@@ -340,25 +370,12 @@ impl Signature {
             }
             let sort = ty.map_or(Ok(individual()), |ty| self.ty(ty))?;
             let variable = self.bind(name, &sort);
-            self.is_higher_order |= variable.ty().as_fun().is_some();
+            self.is_higher_order |= sort.as_fun().is_some();
             if ty.and_then(Expr::name) == Some("$rat") {
                 guards.push(arithmetic::is_rational(&variable)?);
             }
         }
-        let body =
-            if binder == "^" { self.term(body, false)? } else { self.expect(body, &Type::bool())? };
-        let variables = self.unbind(outer);
-        interrupt::check()?;
-        match (binder, &variables[..]) {
-            ("!", _) => connective::forall(&variables, &connective::implication(&guards, &body)?),
-            ("?", _) => connective::exists(
-                &variables,
-                &connective::conjunction(&[guards, vec![body]].concat())?,
-            ),
-            ("^", _) => Term::abs_all(&variables, &body),
-            ("@+", [variable]) => connective::select(&Term::abs(variable, &body)?),
-            _ => fail!("`{binder}` with these variables is not supported"),
-        }
+        Ok(guards)
     }
 }
 

@@ -7,6 +7,7 @@
 //! Symbols that the reader invents start with `$`, as none of a problem's own can.
 
 mod arithmetic;
+mod connectives;
 mod formulas;
 mod problem;
 pub mod syntax;

@@ -26,6 +26,8 @@ const LEAST_SLACK: Duration = Duration::from_millis(50);
 pub enum Limit {
     /// The supervisor stops the work.
     Enforced(Duration),
+    /// Likewise, when this second time has been spent on the goal already.
+    Resumed(Duration, Duration),
     /// The work sets its own deadline, which [`interrupt::apart`] may put off.
     Trusted(Duration),
 }
@@ -88,7 +90,8 @@ impl<G> Watch<G> {
 
     /// Works on a goal. `None` means that the work was late, and the supervisor has answered.
     pub fn guard(&self, goal: G, limit: Limit, work: impl FnOnce() -> Outcome) -> Option<Outcome> {
-        let started = Instant::now();
+        let spent = if let Limit::Resumed(_, spent) = limit { spent } else { Duration::ZERO };
+        let started = Instant::now().checked_sub(spent).unwrap_or_else(Instant::now);
         self.resume();
         self.state().running = Some(Running { goal: Some(goal), started, limit });
         let mut outcome = contain(work).unwrap_or_else(Outcome::unknown);
@@ -153,11 +156,12 @@ impl<G> Watch<G> {
 
     /// The limit, if it is time to stop the work, and whether its verdict can wait no longer.
     fn lateness(&self, running: &Running<G>) -> Option<(Duration, bool)> {
-        let (Limit::Enforced(limit) | Limit::Trusted(limit)) = running.limit;
+        let (Limit::Enforced(limit) | Limit::Resumed(limit, _) | Limit::Trusted(limit)) =
+            running.limit;
         let slack = limit.mul_f64(SLACK).saturating_sub(INTERVAL).max(LEAST_SLACK);
         let over = running.started.elapsed().checked_sub(limit)?;
         match running.limit {
-            Limit::Enforced(_) => Some((limit, over > slack)),
+            Limit::Enforced(_) | Limit::Resumed(..) => Some((limit, over > slack)),
             Limit::Trusted(_) => {
                 (over.saturating_sub(self.stop.extra_time()) > slack).then_some((limit, true))
             }

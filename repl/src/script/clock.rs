@@ -57,15 +57,9 @@ impl Clock {
         self.left().is_zero() && self.goals.is_some_and(|goals| goals as usize == met + 1)
     }
 
-    /// A goal's share of the reading so far, unless that is too little to count.
-    fn share(&self) -> Option<Duration> {
-        let share = Duration::from_millis((self.spent / self.goals?).as_millis() as u64);
-        (share > self.timeout / 50).then_some(share)
-    }
-
-    /// What is left for a goal.
+    /// A goal's limit, less its share of the reading so far.
     pub fn limit(&self) -> Limit {
-        Limit::Enforced(self.timeout.saturating_sub(self.share().unwrap_or_default()))
+        Limit::Resumed(self.timeout, self.goals.map_or(Duration::ZERO, |goals| self.spent / goals))
     }
 }
 
