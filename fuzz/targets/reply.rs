@@ -1,7 +1,6 @@
 //! What a solver prints about a fixed problem, as hints for the prover.
 
 #![no_main]
-
 #![allow(dead_code)]
 
 #[path = "../../tactics/solvers/src/answer.rs"]

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use holm_formats::one_line;
+
 use crate::batch::{self, Batch, File, Outcome};
 use crate::condition::{Effort, Prover};
 use crate::open::{Folders, Proofs};
@@ -65,7 +67,9 @@ pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
         if number == 1 && clock.has_several_goals() {
             file.share();
         }
-        file.attempt_within(clock.limit(), goal, Some(query.place.line), || {
+        // The lines of a task's translation mean nothing to its user.
+        let line = (!script::is_task(path)).then_some(query.place.line);
+        file.attempt_within(clock.limit(), goal, line, || {
             let problem = match script.problem(&query) {
                 Ok(problem) => problem,
                 Err(error) => return Outcome::unknown(error),
@@ -75,10 +79,16 @@ pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
                 Some(settled) => (settled, Default::default()),
                 None => prover.decide(&problem),
             };
-            proofs.decide((script, &text), &problem, search).0
+            let (mut outcome, _) = proofs.decide((script, &text), &problem, search);
+            // These quote the script's names, which must not start a line of the report.
+            for text in outcome.message.iter_mut().chain(&mut outcome.suggestions) {
+                *text = one_line(&text.replace('\n', " "));
+            }
+            outcome
         });
     }
     for error in goals.faults.iter().chain(&goals.broken) {
         file.report(Outcome { goal: INPUT.into(), ..script::failure(error) });
     }
+    file.finish();
 }

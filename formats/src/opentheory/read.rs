@@ -26,6 +26,9 @@ pub(super) fn run(linker: &Linker, text: &str) -> Result<Article, (usize, Error)
             machine.commands_run += 1;
         }
     }
+    if machine.commands_run == 0 {
+        return Err((1, error!("the article holds no command")));
+    }
     Ok(machine.article)
 }
 

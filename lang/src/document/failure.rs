@@ -33,7 +33,11 @@ fn locals(goal: &Goal, found: Option<&Counterexample>) -> Vec<Term> {
 pub(super) fn examining<T>(context: &Context, examine: impl FnOnce() -> T) -> T {
     match interrupt::check_now() {
         Ok(()) => examine(),
-        Err(_) => interrupt::apart(context.settings.timeout.map(|limit| limit / 20), examine),
+        Err(_) => {
+            // A caller that has no limit in its settings may have set one for this request.
+            let limit = context.settings.timeout.unwrap_or(std::time::Duration::from_secs(2));
+            interrupt::apart(Some(limit / 20), examine)
+        }
     }
 }
 

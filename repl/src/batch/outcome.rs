@@ -54,6 +54,9 @@ pub struct Outcome {
     /// What tactics had to say though they succeeded.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<String>,
+    /// Whether one of the remarks is that a file could not be written.
+    #[serde(skip)]
+    pub has_lost_file: bool,
     /// Whether this is no verdict and is not counted. Only its `remarks` are shown.
     #[serde(skip)]
     pub is_aside: bool,

@@ -98,6 +98,22 @@ impl<'a> File<'a> {
         }
     }
 
+    /// Says that the file has no more goals. The batch may then end before the job has freed its terms.
+    pub fn finish(&mut self) {
+        let input = &self.pool.inputs[self.next.0];
+        if self.watch.is_abandoned() {
+            return;
+        }
+        input.exhausted.store(true, SeqCst);
+        // Taking the end keeps a worker that is still reading from going past it.
+        if let Some(end) = self.take() {
+            input.taken.store(usize::MAX, SeqCst);
+            self.pool.reach(end, None);
+        }
+        // A second call finds the end taken.
+        self.next.1 -= 1;
+    }
+
     /// Works on the next goal. If `work` panics, hangs or passes a limit, the verdict is unknown.
     pub fn attempt(&mut self, goal: String, line: Option<u32>, work: impl FnOnce() -> Outcome) {
         self.attempt_within(Limit::Enforced(self.pool.limits.timeout), goal, line, work);
@@ -150,12 +166,7 @@ impl Pool {
             if watch.is_abandoned() {
                 return;
             }
-            self.inputs[index].exhausted.store(true, SeqCst);
-            // Taking the end keeps a worker that is still reading from going past it.
-            if let Some(end) = file.take() {
-                self.inputs[index].taken.store(usize::MAX, SeqCst);
-                self.reach(end, None);
-            }
+            file.finish();
         }
         self.send(Event::Left);
     }

@@ -93,7 +93,7 @@ impl Prover {
             outcome.remarks.extend(hunt::vacuity(problem, theorem));
         }
         if let (Status::Unknown, Some(name)) = (outcome.status, problem.unfounded.first()) {
-            let name = model::symbol(name);
+            let name = holm_formats::one_line(name);
             outcome.remarks.push(format!(
                 "`{name}` was not seen to terminate, so the SMT prover went without its equation"
             ));
@@ -121,10 +121,11 @@ impl Prover {
             Err(_) => {}
         }
         let (mut outcome, evidence) = store.record(search)?;
-        if let Evidence::Refutation(theorem) = &evidence {
-            outcome.remarks.extend(
-                store.save(label, obligation, theorem).err().map(|error| error.to_string()),
-            );
+        if let Evidence::Refutation(theorem) = &evidence
+            && let Err(error) = store.save(label, obligation, theorem)
+        {
+            outcome.remarks.push(error.to_string());
+            outcome.has_lost_file = true;
         }
         Ok((outcome, evidence))
     }

@@ -10,6 +10,7 @@ mod naming;
 mod nearest;
 mod proofs;
 mod relevance;
+mod sharing;
 mod statement;
 mod write;
 

@@ -127,6 +127,7 @@ impl Proofs {
             interrupt::handle().clear();
             let saved = save(folder, statement, &remarks.join("\n"));
             stop.into_iter().for_each(|stop| interrupt::handle().stop(stop));
+            outcome.has_lost_file |= saved.is_err();
             remarks.push(saved.unwrap_or_else(|error| format!("the goal was not saved: {error}")));
         }
         outcome.remarks.extend(remarks);

@@ -27,7 +27,7 @@ impl Group {
 /// Sets each hypothesis's group, and sorts them by it.
 pub fn arrange(hypotheses: &mut [Hypothesis], target: &Term, datatypes: &[Datatype]) -> Result<()> {
     let symbols: Vec<Vec<Term>> =
-        hypotheses.iter().map(|hypothesis| hypothesis.theorem.concl().free_vars()).collect();
+        hypotheses.iter().map(|hypothesis| hypothesis.claim.free_vars()).collect();
     let constructors = |datatype: &Datatype| {
         datatype.constructors.iter().map(|each| each.constructor.clone()).collect::<Vec<_>>()
     };

@@ -6,14 +6,18 @@ use holm_logic::prelude::*;
 
 use super::comments::Comments;
 use super::relevance::{self, Group};
+use super::sharing::{Abbreviation, Sharing};
 
 constants! { TRIGGER = "trigger"; }
+
+/// The most hypotheses of a problem that a person is shown.
+const MAX_HYPOTHESES: usize = 50_000;
 
 /// Where a hypothesis comes from.
 #[derive(Clone, PartialEq)]
 pub enum Origin {
     Assertion,
-    /// The goal has it as a premise.
+    /// The goal has it as a premise, or it says what an abbreviation stands for.
     Premise,
     /// It defines or inverts this symbol.
     Definition(Term),
@@ -30,6 +34,8 @@ pub struct Hypothesis {
     pub group: Group,
     /// It follows from the problem's hypotheses and the goal's premises.
     pub theorem: Thm,
+    /// What that concludes, with the statement's abbreviations.
+    pub claim: Term,
 }
 
 /// How the goal was taken apart.
@@ -45,6 +51,8 @@ pub struct Statement {
     pub hypotheses: Vec<Hypothesis>,
     pub target: Term,
     openings: Vec<Opening>,
+    /// The variables that name large parts, each with its part.
+    abbreviations: Vec<(Term, Term)>,
     /// The hypothesis that denies the goal. Without one, the target is `false`.
     denial: Option<Term>,
     /// All that a refutation may rest on.
@@ -79,6 +87,9 @@ fn name_of(symbol: &Term) -> &str {
 impl Statement {
     /// The problem that `script` has just given. `text` is the script's, if that is at hand.
     pub fn new(script: &mut Script, problem: &Problem, text: &[u8]) -> Result<Statement> {
+        if problem.hypotheses.len() > MAX_HYPOTHESES {
+            fail!("the goal has over {MAX_HYPOTHESES} hypotheses: too many to write");
+        }
         let comments = Comments::new(text);
         let denied = problem.hypotheses.last().and_then(|last| last.as_not());
         let denial = denied.and(problem.hypotheses.last()).cloned();
@@ -95,6 +106,7 @@ impl Statement {
             hypotheses: Vec::new(),
             target: denied.cloned().unwrap_or_else(connective::falsity),
             openings: Vec::new(),
+            abbreviations: Vec::new(),
             denial,
             allowed: problem.hypotheses.clone(),
         };
@@ -117,15 +129,42 @@ impl Statement {
         statement.open_target()?;
         let mut seen = Set::default();
         statement.hypotheses.retain(|each| seen.insert(each.theorem.concl().clone()));
+        statement.abbreviate()?;
         relevance::arrange(&mut statement.hypotheses, &statement.target, &problem.datatypes)?;
         Ok(statement)
+    }
+
+    fn abbreviate(&mut self) -> Result<()> {
+        let mut sharing = Sharing::default();
+        for claim in
+            self.hypotheses.iter_mut().map(|each| &mut each.claim).chain([&mut self.target])
+        {
+            *claim = sharing.fit(claim)?;
+        }
+        for Abbreviation { variable, short, whole } in sharing.abbreviations {
+            self.hypotheses.push(Hypothesis {
+                name: format!("{}_def", name_of(&variable)),
+                origin: Origin::Premise,
+                group: Group::Background,
+                theorem: Thm::refl(&whole)?,
+                claim: variable.equals(&short)?,
+            });
+            self.abbreviations.push((variable, whole));
+        }
+        Ok(())
     }
 
     /// Each conjunct is a hypothesis, so that a proof rests only on those that it uses.
     fn add(&mut self, name: &str, origin: Origin, theorem: &Thm) -> Result<()> {
         for theorem in theorem.conjuncts()?.into_iter().filter(|part| !part.concl().is_true()) {
-            let (name, origin) = (name.into(), origin.clone());
-            self.hypotheses.push(Hypothesis { name, origin, group: Group::Background, theorem });
+            let (name, origin, claim) = (name.into(), origin.clone(), theorem.concl().clone());
+            self.hypotheses.push(Hypothesis {
+                name,
+                origin,
+                group: Group::Background,
+                theorem,
+                claim,
+            });
         }
         Ok(())
     }
@@ -173,12 +212,13 @@ impl Statement {
     }
 
     pub fn claims(&self) -> Vec<Term> {
-        self.hypotheses.iter().map(|hypothesis| hypothesis.theorem.concl().clone()).collect()
+        self.hypotheses.iter().map(|hypothesis| hypothesis.claim.clone()).collect()
     }
 
     /// The problem's refutation, given a theorem of the target from some of the hypotheses.
     /// It rests on HOL's axioms, the problem as it was read, and that problem's principles.
     pub fn conclude(&self, proof: &Thm) -> Result<Thm> {
+        let proof = proof.subst(&[], &self.abbreviations)?;
         let used = self.hypotheses.iter().filter(|each| proof.has_hyp(each.theorem.concl()));
         let mut theorem = used.fold(proof.clone(), |proof, each| proof.prove_hyp(&each.theorem));
         for opening in self.openings.iter().rev() {

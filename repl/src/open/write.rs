@@ -10,10 +10,8 @@ use holm_logic::prelude::*;
 use holm_syntax::ast::DeclarationKind;
 
 use super::naming::identifier;
+use super::sharing::MAX_SIZE;
 use super::statement::Statement;
-
-/// The most nodes that a formula may have as a tree. A `let` can make it far larger than its text.
-const MAX_SIZE: u32 = 200_000;
 
 const WIDTH: usize = 100;
 
@@ -36,7 +34,9 @@ fn heading(name: &str, parameters: &[String]) -> String {
 /// The file for `statement`, of which `goal` is the readable form, with a remark at its top.
 pub fn document(statement: &Statement, goal: &Goal, remark: &str) -> Result<String> {
     if goal.terms().iter().any(|term| term.size() > MAX_SIZE) {
-        fail!("a formula has over {MAX_SIZE} nodes once each `let` is expanded: too many to write");
+        fail!(
+            "a quantifier holds over {MAX_SIZE} nodes once each `let` is expanded: too many to write"
+        );
     }
     let (env, variables) = (library::env(), Vec::from_iter(goal.variables.iter().cloned()));
     let printer = Printer::new(&env).locals(&variables).width(WIDTH).limit(MAX_SIZE);

@@ -20,16 +20,20 @@ pub fn is_task(path: &Path) -> bool {
 
 /// The script that a file holds or stands for, and its clock. Or else the verdict on the file.
 pub fn read(path: &Path, timeout: Duration) -> Result<(Vec<u8>, Clock), Box<Outcome>> {
-    let unreadable = |cause: std::io::Error| Outcome::error(format!("cannot read: {cause}"));
     let mut clock = Clock::new(timeout);
-    let text = if is_task(path) {
-        let task = std::fs::read_to_string(path).map_err(unreadable)?;
-        clock.spend(|| why3::translate(&task)).map_err(|error| failure(&error))?.into_bytes()
-    } else {
-        std::fs::read(path).map_err(unreadable)?
-    };
+    // A pipe may take its time.
+    let load = || std::fs::read(path).map_err(unreadable);
+    let mut text = if path.is_file() { clock.spend(load) } else { load() }?;
+    if is_task(path) {
+        let task = str::from_utf8(&text).map_err(unreadable)?;
+        text = clock.spend(|| why3::translate(task)).map_err(|error| failure(&error))?.into_bytes();
+    }
     clock.survey(&text);
     Ok((text, clock))
+}
+
+pub fn unreadable(cause: impl std::fmt::Display) -> Outcome {
+    Outcome::error(format!("cannot read: {cause}"))
 }
 
 /// The verdict on what depends on a command that failed, or that was interrupted.

@@ -67,6 +67,10 @@ impl Output {
 
     fn print_verdict(&self, outcome: Outcome) {
         let message = outcome.message.as_deref().unwrap_or_default();
+        // Boogie takes anything on standard error for a failure, so other remarks are left out.
+        if outcome.has_lost_file && !self.json {
+            batch::tell(defuse(&format!("warning: {}", outcome.remarks.join("; "))));
+        }
         if self.json {
             let file = self.file.clone().unwrap_or_else(|| "-".into());
             print(&serde_json::to_string(&Entry { file, outcome }).unwrap_or_default());

@@ -1,7 +1,7 @@
 //! Carries out the commands of one SMT-LIB script.
 
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -69,19 +69,14 @@ impl Dialogue {
         }
     }
 
-    fn open(&mut self) -> Result<(), Box<Outcome>> {
-        match self.file.take() {
-            Some(path) if path.is_file() || !path.exists() => {
-                let (text, clock) = script::read(&path, self.timeout)?;
-                (self.text, self.clock) = (text.into(), clock);
-                self.reader = Reader::new(Box::new(io::Cursor::new(self.text.clone())));
-            }
-            Some(pipe) => {
-                let unreadable = |cause| Outcome::error(format!("cannot read: {cause}"));
-                self.reader = Reader::new(Box::new(std::fs::File::open(pipe).map_err(unreadable)?));
-            }
-            None => {}
-        }
+    fn open(&mut self, path: &Path) -> Result<(), Box<Outcome>> {
+        self.reader = Reader::new(if path.is_file() {
+            let (text, clock) = script::read(path, self.timeout)?;
+            (self.text, self.clock) = (text.into(), clock);
+            Box::new(io::Cursor::new(self.text.clone()))
+        } else {
+            Box::new(std::fs::File::open(path).map_err(script::unreadable)?)
+        });
         Ok(())
     }
 }
@@ -99,14 +94,26 @@ impl<'a> Session<'a> {
     /// was well-formed.
     pub fn run(&mut self, shared: &Mutex<Dialogue>) -> bool {
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Err(outcome) = { lock().open() } {
-            return self.give_up(1, *outcome);
+        let file = lock().file.take();
+        if let Some(path) = file
+            && let Err(outcome) = { lock().open(&path) }
+        {
+            if outcome.status == Status::Error {
+                self.output.error(&format!(
+                    "{}: {}",
+                    path.display(),
+                    outcome.message.unwrap_or_default()
+                ));
+                return false;
+            }
+            self.output.verdict((1, None), *outcome);
+            return true;
         }
         while !self.watch.is_abandoned() {
             let mut dialogue = lock();
             if dialogue.clock.is_up_before_last(dialogue.goals) {
-                return self.give_up(dialogue.goals + 1, script::too_late())
-                    && dialogue.is_well_formed;
+                self.output.verdict((dialogue.goals + 1, None), script::too_late());
+                return dialogue.is_well_formed;
             }
             match self.step(&mut dialogue) {
                 Next::Read => {}
@@ -121,16 +128,6 @@ impl<'a> Session<'a> {
             }
         }
         false
-    }
-
-    /// Says why the script cannot be read up to this goal. Returns whether that is no error.
-    fn give_up(&self, number: usize, outcome: Outcome) -> bool {
-        let is_error = outcome.status == Status::Error;
-        match is_error {
-            true => self.output.error(&outcome.message.unwrap_or_default()),
-            false => self.output.verdict((number, None), outcome),
-        }
-        !is_error
     }
 
     fn step(&mut self, dialogue: &mut Dialogue) -> Next {

@@ -65,7 +65,7 @@ fn what_rests_on_an_assumption_is_not_exported() {
 /// Stores the type `bool` under 0 and the variable `p` under 1.
 const PRELUDE: &str = r#""bool" typeOp nil opType 0 def pop "p" 0 ref var 1 def pop"#;
 
-fn article(version: &str, commands: &str) -> String {
+pub fn article(version: &str, commands: &str) -> String {
     [version, PRELUDE, commands]
         .join(" ")
         .split_whitespace()

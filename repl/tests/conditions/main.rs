@@ -9,7 +9,9 @@ mod checking;
 mod clients;
 mod corners;
 mod differential;
+mod fuzzed;
 mod interactive;
+mod large_inputs;
 mod library;
 mod meaning;
 mod protocol;
@@ -18,6 +20,7 @@ mod rewriting;
 mod scale;
 mod sessions;
 mod solvers;
+mod surroundings;
 mod tip;
 mod tptp;
 mod verifiers;
@@ -79,6 +82,11 @@ fn capped(arguments: &str) -> Command {
 /// `holm prove --json` on a script, with no solver.
 fn prove(script: &str, options: &str) -> Run {
     run(&mut holm(&format!("prove --json --solvers none {options} /dev/stdin")), script)
+}
+
+/// The texts for 0 up to `count`, joined.
+fn each(count: usize, text: impl Fn(usize) -> String) -> String {
+    (0..count).map(text).collect()
 }
 
 fn repository() -> &'static Path {

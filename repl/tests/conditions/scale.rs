@@ -1,14 +1,10 @@
 //! Large and endless problems for the built-in prover, under caps on time and memory.
 
-use crate::{Run, capped, run, write};
+use crate::{Run, capped, each, run, write};
 
 fn prove(script: &str, options: &str) -> Run {
     let options = format!("prove --json --solvers none --jobs 1 {options} /dev/stdin");
     run(&mut capped(&options), &format!("{script} (check-sat)"))
-}
-
-fn each(count: usize, text: impl Fn(usize) -> String) -> String {
-    (0..count).map(text).collect()
 }
 
 #[test]
