@@ -46,6 +46,7 @@ pub struct Sorts {
     /// A plain name stays taken, so that what a sort is called does not depend on a `pop`.
     variable_names: FxHashSet<String>,
     names_made: usize,
+    no_arguments: Rc<[Type]>,
 }
 
 /// How many names, declarations and instances there are.
@@ -109,6 +110,9 @@ impl Sorts {
 
     /// Makes each name a new sort, until the caller undoes that in `names`.
     pub fn parameters(&mut self, names: &[Sexp]) -> Result<Rc<[Type]>> {
+        if names.is_empty() {
+            return Ok(self.no_arguments.clone());
+        }
         let fresh = |name: &Sexp| {
             let id = self.fresh(name.expect_symbol("a sort parameter")?);
             Ok(self.instance(id, Vec::new()))
@@ -153,7 +157,9 @@ impl Sorts {
     pub fn arguments(&self, ty: &Type) -> Rc<[Type]> {
         match hol::shape(ty) {
             Shape::Map(a, b) | Shape::Function(a, b) => Rc::new([a, b]),
-            _ => self.meaning(ty).map_or_else(Rc::default, |(_, arguments)| arguments),
+            _ => {
+                self.meanings.get(ty).map_or(&self.no_arguments, |(_, arguments)| arguments).clone()
+            }
         }
     }
 
@@ -208,7 +214,9 @@ impl Sorts {
         let name = head.expect_symbol("a sort")?;
         let arguments = self.read_all(operands)?;
         sort.place.check()?;
-        if arguments.iter().any(|argument| self.parts(argument).len() > MAX_PARTS) {
+        let is_large =
+            |ty: &Type| !self.arguments(ty).is_empty() && self.parts(ty).len() > MAX_PARTS;
+        if arguments.iter().any(is_large) {
             return Err(sort
                 .place
                 .error(format!("a sort may be made of at most {MAX_PARTS} others")));
@@ -271,8 +279,10 @@ impl Sorts {
     }
 
     pub fn instantiate(&mut self, ty: &Type, by: &Instantiation) -> holm_logic::Result<Type> {
-        if by.is_empty() {
+        if by.is_empty() || !ty.has_variables() {
             return Ok(ty.clone());
+        } else if let Some((_, value)) = by.iter().find(|(parameter, _)| parameter == ty) {
+            return Ok(value.clone());
         }
         self.replace(ty, &mut by.iter().cloned().collect())
     }

@@ -117,7 +117,8 @@ impl Translation<'_> {
     }
 
     fn symbol(&mut self, node: &Node) -> Result<()> {
-        let (name, (domain, range)) = (self.terms.name(node)?, self.terms.rank(node)?);
+        let (name, domain, range) =
+            (self.terms.name(node)?, self.terms.domain(node)?, self.terms.range(node)?);
         let [parameters, domain] = [self.terms.parameters(&node.children[0])?, domain].map(list);
         self.lines.push(format!("(declare-fun {name} (par {parameters} {domain} {range}))"));
         Ok(())
@@ -172,7 +173,7 @@ impl Translation<'_> {
                 Some(_) if is_record => self.terms.name(field)?,
                 _ => format!("{}.{}", items[0], index + 1),
             };
-            items.push(list([selector, self.terms.rank(field)?.1]));
+            items.push(list([selector, self.terms.range(field)?]));
         }
         Ok(list(items))
     }
@@ -192,7 +193,7 @@ impl Translation<'_> {
                 let slots = slots.collect::<Vec<_>>().join(" ");
                 cases.push(format!("(({} {slots}) x.)", self.terms.name(constructor)?));
             }
-            let (name, (_, range)) = (self.terms.name(field)?, self.terms.rank(field)?);
+            let (name, range) = (self.terms.name(field)?, self.terms.range(field)?);
             let (parameters, cases) = (list(&parameters), list(cases));
             let rest = format!("((z. {sort})) {range} (match z. {cases})");
             self.lines.push(format!("(define-fun-rec {name} (par {parameters} {rest}))"));
@@ -207,7 +208,7 @@ impl Translation<'_> {
         if !self.terms.free.iter().map(|(name, _)| name).eq(&names) {
             return Err(node.expected("an equation whose variables are the function's parameters"));
         }
-        let rank = format!("{} {}", self.terms.take_variables(), self.terms.rank(function)?.1);
+        let rank = format!("{} {}", self.terms.take_variables(), self.terms.range(function)?);
         let (name, parameters) = (self.terms.name(function)?, self.terms.parameters(function)?);
         Ok(Equation { name, parameters, rank, body })
     }

@@ -77,6 +77,16 @@ fn write_call(
     Ok(())
 }
 
+/// The types of a symbol's arguments, and of its result unless it is a predicate.
+fn rank<'n, 't>(symbol: &'n Node<'t>) -> Result<(&'n [Node<'t>], Option<&'n Node<'t>>)> {
+    let ty = symbol.children.first().ok_or_else(|| symbol.expected("a typed symbol"))?;
+    Ok(match ty.children.split_last() {
+        _ if ty.is("pred") => (&ty.children, None),
+        Some((range, domain)) if ty.is("fun") => (domain, Some(range)),
+        _ => (&[], Some(ty)),
+    })
+}
+
 /// The name of a constant that the task does not declare.
 fn built_in<'t>(node: &Node<'t>) -> Option<&'t str> {
     node.attribute("name").filter(|_| node.is("const") && node.attribute("local").is_none())
@@ -123,10 +133,6 @@ impl<'t> Terms<'t> {
         Ok(names)
     }
 
-    fn sorts(&self, nodes: &[Node]) -> Result<Vec<String>> {
-        nodes.iter().map(|node| self.sort(node)).collect()
-    }
-
     pub fn sort(&self, node: &Node) -> Result<String> {
         let mut text = String::new();
         self.write_sort(node, &mut text).map(|()| text)
@@ -145,14 +151,13 @@ impl<'t> Terms<'t> {
         write_call(&head, &node.children, out, |child, out| self.write_sort(child, out))
     }
 
-    /// The domain and the range of a symbol, whose type is its first child.
-    pub fn rank(&self, symbol: &Node) -> Result<(Vec<String>, String)> {
-        let ty = symbol.children.first().ok_or_else(|| symbol.expected("a typed symbol"))?;
-        Ok(match ty.children.split_last() {
-            _ if ty.is("pred") => (self.sorts(&ty.children)?, "Bool".into()),
-            Some((range, domain)) if ty.is("fun") => (self.sorts(domain)?, self.sort(range)?),
-            _ => (Vec::new(), self.sort(ty)?),
-        })
+    /// The domain of a symbol, whose type is its first child.
+    pub fn domain(&self, symbol: &Node) -> Result<Vec<String>> {
+        rank(symbol)?.0.iter().map(|sort| self.sort(sort)).collect()
+    }
+
+    pub fn range(&self, symbol: &Node) -> Result<String> {
+        rank(symbol)?.1.map_or_else(|| Ok("Bool".into()), |sort| self.sort(sort))
     }
 
     pub fn all(&mut self, nodes: &[Node]) -> Result<Vec<String>> {
@@ -200,11 +205,11 @@ impl<'t> Terms<'t> {
             let unknown = || node.error(format!("holm has no meaning for `{name:.60}`"));
             return Ok(operator.ok_or_else(unknown)?.1.into());
         }
-        let (name, (_, sort)) = (self.name(node)?, self.rank(node)?);
+        let name = self.name(node)?;
         let is_local = self.free_names.contains(&name) || self.locals.newest(&name).is_some();
         let hidden = |name| Err(node.error(format!("a variable hides `{name}`")));
         if node.is("const") || self.defined.contains(&name) {
-            let text = format!("(as {name} {sort})");
+            let text = ["(as ", &name, " ", &self.range(node)?, ")"].concat();
             return if is_local {
                 hidden(name)
             } else {
@@ -216,7 +221,7 @@ impl<'t> Terms<'t> {
                 return hidden(name);
             }
             self.free_names.insert(name.clone());
-            self.free.push((name.clone(), sort));
+            self.free.push((name.clone(), self.range(node)?));
         }
         Ok(name)
     }

@@ -29,9 +29,15 @@ impl<'t> Node<'t> {
 
     /// An attribute's value, with its entities as they stand.
     pub fn attribute(&self, key: &str) -> Option<&'t str> {
-        let mut parts = self.attributes.split('"');
-        let mut pairs = std::iter::from_fn(|| Some((parts.next()?, parts.next()?)));
-        pairs.find(|(before, _)| before.trim().strip_suffix('=') == Some(key)).map(|pair| pair.1)
+        let mut rest = self.attributes;
+        loop {
+            let (before, after) = split_at_byte(rest, b'"')?;
+            let (value, next) = split_at_byte(after, b'"')?;
+            if before.trim_ascii().strip_suffix('=') == Some(key) {
+                return Some(value);
+            }
+            rest = next;
+        }
     }
 
     /// This node and all below it, parents first.
@@ -56,6 +62,11 @@ impl<'t> Node<'t> {
     pub fn expected(&self, wanted: &str) -> Error {
         self.error(format!("expected {wanted}, found `{:.60}`", self.name))
     }
+}
+
+/// [`str::split_once`] for an ASCII character that is only a few bytes away.
+fn split_at_byte(text: &str, mark: u8) -> Option<(&str, &str)> {
+    text.bytes().position(|byte| byte == mark).map(|at| (&text[..at], &text[at + 1..]))
 }
 
 fn starts_tag(text: &str) -> bool {
@@ -104,7 +115,9 @@ pub fn parse(text: &str) -> Result<Vec<Node<'_>>> {
             (None, None) if token != LIST => Node { is_word: true, ..node(token, "") },
             (None, _) => {
                 let inside = tag.unwrap_or(LIST).trim_end_matches('/');
-                let (name, attributes) = inside.split_once(' ').unwrap_or((inside, ""));
+                let (name, attributes) = inside.split_at(
+                    inside.bytes().position(|b| b.is_ascii_whitespace()).unwrap_or(inside.len()),
+                );
                 if !token.ends_with("/>") {
                     open.push(node(name, attributes));
                     if open.len() > MAX_DEPTH {

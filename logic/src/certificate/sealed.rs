@@ -7,8 +7,6 @@ const MAGIC: &[u8] = b"holmcert";
 const VERSION: u8 = 1;
 /// How many bytes of its digest a citation has before the name.
 const KEY_LENGTH: usize = 8;
-/// LZ4 cannot shrink anything by more.
-const MAX_COMPRESSION: usize = 255;
 const MAX_BLOCK_MEGABYTES: usize = 512;
 
 /// What a certificate must prove: `hypotheses ⊢ claim`, citing the names in `env`.
@@ -82,8 +80,7 @@ impl<'a> Sealed<'a> {
         if size > MAX_BLOCK_MEGABYTES << 20 {
             fail!("the certificate unpacks to more than {MAX_BLOCK_MEGABYTES} MB");
         }
-        let block = lz4_flex::block::decompress(data, size.min(MAX_COMPRESSION * data.len()))
-            .map_err(damaged)?;
+        let block = lz4_flex::block::decompress(data, size).map_err(damaged)?;
         let given = &[hypotheses, std::slice::from_ref(claim)].concat();
         let theorem =
             Reader { cited: &|space, key| find(env, space, key), given, may_assume: false }
