@@ -72,7 +72,7 @@ fn search(assertions: &[Term], solver: Option<Solver>) -> Result<Thm> {
     let solvers = &Selection(solver.into_iter().collect());
     let steps = if solver.is_some() { 0 } else { Options::default().steps };
     if solver == Some(Solver::Eprover) {
-        let plan = portfolio::Plan { steps, solvers, uses_smt: false, has_arithmetic: false };
+        let plan = portfolio::Plan::first_order(steps, solvers);
         return Ok(portfolio::refute(assertions, 1, plan)?.0);
     }
     let verdict =

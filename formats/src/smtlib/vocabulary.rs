@@ -70,7 +70,7 @@ pub fn real() -> Result<Type> {
     Number::Real.ty()
 }
 
-pub(super) fn word(width: u64) -> Result<Type> {
+pub fn word(width: u64) -> Result<Type> {
     if !(1..=MAX_WIDTH).contains(&width) {
         fail!("a bit-vector's width must be from 1 to {MAX_WIDTH}, not {width}");
     }
@@ -79,7 +79,7 @@ pub(super) fn word(width: u64) -> Result<Type> {
     WORD.apply(&[&(0..width.ilog2()).rev().try_fold(UNIT.apply(&[])?, append)?])
 }
 
-pub(super) fn map(key: &Type, value: &Type) -> Result<Type> {
+pub fn map(key: &Type, value: &Type) -> Result<Type> {
     if key.size().saturating_add(value.size()) > MAX_SORT_SIZE {
         fail!("this sort is too large");
     }

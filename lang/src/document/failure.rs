@@ -7,6 +7,9 @@ use holm_refute::{Counterexample, Effort};
 use crate::diagnostic::Diagnostic;
 use crate::print::Printer;
 
+/// How the error of the tactic `refute` starts.
+const REFUTED: &str = "the goal is false";
+
 /// What is known of a statement that has not been proved.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
@@ -46,6 +49,16 @@ impl Findings {
     /// turns up gets a candidate and suggestions only if `always_suggests`.
     pub fn of(env: &Env, goal: &Goal, subject: &str, always_suggests: bool) -> Findings {
         let found = holm_refute::refute(env, goal, Effort::Quick).ok().flatten();
+        Findings::with(found, env, goal, subject, always_suggests)
+    }
+
+    fn with(
+        found: Option<Counterexample>,
+        env: &Env,
+        goal: &Goal,
+        subject: &str,
+        always_suggests: bool,
+    ) -> Findings {
         let found = found.filter(|found| found.checked || always_suggests);
         let locals = locals(goal, found.as_ref());
         let (printer, mut findings) = (Printer::new(env).locals(&locals), Findings::default());
@@ -69,7 +82,16 @@ impl Findings {
         if context.settings.registry.get("refute").is_none() {
             return Findings::default();
         }
-        let examine = || Findings::of(context.env, goal, "the theorem", true);
+        let examine = || {
+            let mut found = holm_refute::refute(context.env, goal, Effort::Quick).ok().flatten();
+            // The tactic `refute` looks harder, and what it has found may hold of the theorem too.
+            if error.message.starts_with(REFUTED) && !found.as_ref().is_some_and(|own| own.checked)
+            {
+                found =
+                    holm_solvers::counterexample(context, goal, Effort::Thorough).ok().flatten();
+            }
+            Findings::with(found, context.env, goal, "the theorem", true)
+        };
         let findings = examining(context, examine);
         findings.add_to(error);
         findings
@@ -81,10 +103,15 @@ impl Findings {
             note.starts_with("it could not rule out") || note.starts_with("it fails for")
         };
         error.notes.retain(|note| self.counterexample.is_none() || !is_guess(note));
-        let repeats =
-            |note: &String| self.notes.contains(&note.replacen("this goal", "the theorem", 1));
-        error.notes.retain(|note| !repeats(note));
-        error.notes.extend(self.notes.iter().cloned());
+        let is_repeated = |text: &String| {
+            let of_theorem = |subject| text.replacen(subject, "the theorem", 1);
+            ["this goal", "the goal"]
+                .iter()
+                .any(|subject| self.notes.contains(&of_theorem(*subject)))
+        };
+        error.notes.retain(|note| !is_repeated(note));
+        let is_said = error.message.starts_with(REFUTED) && is_repeated(&error.message);
+        error.notes.extend(self.notes.iter().skip(usize::from(is_said)).cloned());
     }
 }
 

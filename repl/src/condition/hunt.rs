@@ -3,9 +3,10 @@
 use std::cell::{Cell, RefCell};
 
 use holm_formats::smtlib::Problem;
-use holm_logic::{Error, Propositional, Result, Thm};
+use holm_logic::{Error, Propositional, Result, Term, Thm, interrupt};
 use holm_refute::ModelFinder;
 use holm_smt::{GaveUp, Reason};
+use holm_solvers::{Modelling, Selection, Solver};
 
 use super::Evidence;
 use super::model::{Model, Writer};
@@ -17,6 +18,8 @@ const SHARE: u64 = 16;
 /// The steps of tests when the prover has first found no contradiction, and when it has given up.
 const HOPEFUL_STEPS: u64 = 50_000;
 const LAST_STEPS: u64 = 2_000_000;
+/// The prover's steps before the solvers are asked for a model.
+const SOLVERS_DUE: u64 = 1_000_000;
 /// The prover may go on until time is up, so missing hypotheses are sought in its pauses, until
 /// there are some: after how many of its steps, and with how many.
 const SUGGESTING: [(u64, u64); 2] = [(2_000_000, 2_500_000), (30_000_000, 8_000_000)];
@@ -28,18 +31,23 @@ pub struct Hunt<'a> {
     /// The prover's steps at which the next tests are due.
     due: Cell<u64>,
     by: Cell<&'static str>,
+    /// The solvers, until they are asked for a model, and then their search.
+    solvers: Cell<Option<&'a Selection>>,
+    modelling: RefCell<Option<Modelling>>,
     /// The searches for suggestions that are still to come.
     suggesting: Cell<&'static [(u64, u64)]>,
     suggestions: RefCell<Vec<String>>,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(problem: &'a Problem, suggests: bool) -> Self {
+    pub fn new(problem: &'a Problem, solvers: &'a Selection, suggests: bool) -> Self {
         Hunt {
             problem,
             finder: None.into(),
             due: HEAD_START.into(),
             by: "tests".into(),
+            solvers: Cell::new(Some(solvers).filter(|own| !own.0.is_empty())),
+            modelling: None.into(),
             suggesting: Cell::new(if suggests { &SUGGESTING } else { &[] }),
             suggestions: RefCell::default(),
         }
@@ -61,9 +69,16 @@ impl<'a> Hunt<'a> {
         finder.as_mut().is_some_and(|finder| finder.is_done() || work(finder).unwrap_or(false))
     }
 
-    /// The verdict, if tests of this many steps find a model.
+    /// The verdict, if tests of this many steps find a model, or the solvers do meanwhile.
     pub fn test(&self, steps: u64) -> Option<(Outcome, Evidence)> {
-        self.after(|finder| finder.test(steps));
+        if steps >= SOLVERS_DUE {
+            self.ask_solvers(false);
+        }
+        let is_asked = self.modelling.borrow().is_some();
+        match is_asked {
+            true => self.hear_solvers(|modelling, finder| modelling.test(finder, steps)),
+            false => _ = self.after(|finder| finder.test(steps)),
+        }
         self.refuted()
     }
 
@@ -74,8 +89,41 @@ impl<'a> Hunt<'a> {
             let share = if self.problem.semantics.definitions.is_empty() { SHARE } else { 1 };
             self.after(|finder| finder.test(steps / share));
         }
-        self.suggest(steps);
+        if steps >= SOLVERS_DUE {
+            self.ask_solvers(false);
+        }
+        self.hear_solvers(|modelling, finder| modelling.test(finder, 0));
+        if !self.is_done() {
+            self.suggest(steps);
+        }
         self.is_done()
+    }
+
+    /// Starts the solvers, once, if their model could be checked or one has claimed to have one.
+    fn ask_solvers(&self, is_doubted: bool) {
+        if self.solvers.get().is_none() || self.problem.semantics.caveat.is_some() {
+            return;
+        }
+        self.after(|finder| {
+            if (is_doubted || finder.is_checkable())
+                && let Some(solvers) = self.solvers.take()
+            {
+                self.modelling.replace(Some(Modelling::start(finder, solvers)?));
+            }
+            Ok(false)
+        });
+    }
+
+    fn hear_solvers(
+        &self,
+        hear: impl FnOnce(&mut Modelling, &mut ModelFinder) -> Result<Option<Solver>>,
+    ) {
+        if let Some(modelling) = &mut *self.modelling.borrow_mut() {
+            self.after(|finder| {
+                let solver = hear(modelling, finder)?;
+                Ok(solver.inspect(|solver| self.by.set(solver.name())).is_some())
+            });
+        }
     }
 
     fn suggest(&self, steps: u64) {
@@ -95,10 +143,13 @@ impl<'a> Hunt<'a> {
             true => finder.ask_prover(&self.problem.background(), steps).map(|_| finder.is_done()),
             false => finder.adopt(gave_up),
         };
-        if self.after(adopt) {
+        if !self.is_done() && self.after(adopt) {
             self.by.set("smt");
         }
-        self.after(|finder| finder.test(HOPEFUL_STEPS))
+        self.after(|finder| finder.test(HOPEFUL_STEPS)) || {
+            self.ask_solvers(false);
+            false
+        }
     }
 
     /// The verdict, if there is a model.
@@ -127,14 +178,28 @@ impl<'a> Hunt<'a> {
         Some((outcome, Evidence::Model(Box::new(Model::new(finder, found)))))
     }
 
-    /// The verdict when the prover has given up, or been stopped. `unknown` says why.
-    pub fn conclude(&self, gave_up: Option<GaveUp>, mut unknown: Outcome) -> (Outcome, Evidence) {
-        if let Some(GaveUp { reason, steps, .. }) = gave_up {
-            let steps =
-                if reason == Reason::Saturated { LAST_STEPS } else { LAST_STEPS.min(steps) };
+    /// The verdict, if there is a model once the solvers have had their say, and tests `steps` more.
+    pub fn last_resort(&self, steps: u64, is_doubted: bool) -> Option<(Outcome, Evidence)> {
+        if interrupt::check_now().is_ok() {
+            self.ask_solvers(is_doubted);
             self.after(|finder| Ok(finder.test(steps)? || finder.settle_doubts()?));
+            self.hear_solvers(Modelling::wait);
         }
-        self.refuted().unwrap_or_else(|| {
+        self.refuted()
+    }
+
+    /// The verdict when the prover has given up, or been stopped. `unknown` says why.
+    pub fn conclude(
+        &self,
+        gave_up: Option<GaveUp>,
+        is_doubted: bool,
+        mut unknown: Outcome,
+    ) -> (Outcome, Evidence) {
+        let steps = match &gave_up {
+            Some(GaveUp { reason: Reason::Saturated, .. }) => LAST_STEPS,
+            other => other.as_ref().map_or(0, |gave_up| gave_up.steps.min(LAST_STEPS)),
+        };
+        self.last_resort(steps, is_doubted).unwrap_or_else(|| {
             let semantics = &self.problem.semantics;
             if let Some(candidate) = self.finder.take().and_then(|mut finder| finder.conclude()) {
                 let values = Writer::new(semantics).summary(&candidate);
@@ -150,22 +215,21 @@ impl<'a> Hunt<'a> {
     }
 }
 
-/// The last assertion, if it denies a goal that is not just `false`.
-fn denial(problem: &Problem) -> Option<&holm_logic::Term> {
-    let last = problem.semantics.assertions.last();
-    last.filter(|last| last.as_not().is_some_and(|goal| !goal.is_false()))
+/// The goal that the last assertion denies.
+fn goal(problem: &Problem) -> Option<&Term> {
+    problem.semantics.assertions.last()?.as_not()
 }
 
-/// The warning for a proof that makes no use of the goal.
+/// The warning for a proof that makes no use of the goal, unless that is just `false`.
 pub fn vacuity(problem: &Problem, theorem: &Thm) -> Option<String> {
-    let is_vacuous = denial(problem).is_some_and(|denial| !theorem.has_hyp(denial));
-    is_vacuous.then(|| "warning: the hypotheses are contradictory, so any goal would follow".into())
+    let denial = goal(problem).filter(|goal| !goal.is_false())?.not().ok()?;
+    let warning = "warning: the hypotheses are contradictory, so any goal would follow";
+    (!theorem.has_hyp(&denial)).then(|| warning.into())
 }
 
 /// Hypotheses, in SMT-LIB, of which each would make the goal provable.
 fn suggestions(problem: &Problem, steps: u64) -> Vec<String> {
-    let has_goal = problem.semantics.assertions.last().is_some_and(|last| last.as_not().is_some());
-    let is_wanted = has_goal && !problem.semantics.has_programs();
+    let is_wanted = goal(problem).is_some() && !problem.semantics.has_programs();
     let found = is_wanted.then(|| Error::attempt(holm_refute::abduce_query(problem, steps)));
     let writer = Writer::new(&problem.semantics);
     let found = found.and_then(Result::ok).flatten().unwrap_or_default();

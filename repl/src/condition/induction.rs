@@ -24,7 +24,8 @@ impl Prover {
         text: &[u8],
         goal: usize,
     ) -> Option<Outcome> {
-        let (hunt, source) = (Hunt::new(problem, false), holm_formats::tip::translate(text, goal));
+        let (hunt, source) =
+            (Hunt::new(problem, &self.solvers, false), holm_formats::tip::translate(text, goal));
         let mut is_defined = true;
         for (tests, steps) in TURNS {
             // With no proof to look for, tests get its time too.

@@ -1,5 +1,6 @@
 //! The verdict on one verification condition, for `holm prove` and `holm smt` alike.
 
+mod first_order;
 mod hunt;
 mod induction;
 pub mod model;
@@ -73,12 +74,8 @@ impl Prover {
     }
 
     /// The built-in prover's budget.
-    pub fn steps(&self) -> u64 {
+    fn steps(&self) -> u64 {
         self.effort.steps.unwrap_or(u64::MAX)
-    }
-
-    pub fn solvers(&self) -> &Selection {
-        &self.solvers
     }
 
     /// The verdict of a certificate, or else of `search`.
@@ -131,7 +128,7 @@ impl Prover {
     }
 
     fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Evidence)> {
-        let hunt = hunt::Hunt::new(problem, self.suggests);
+        let hunt = hunt::Hunt::new(problem, &self.solvers, self.suggests);
         let options = holm_smt::Options {
             poll: Some(&|steps| hunt.poll(steps)),
             inspect: Some(&|gave_up| hunt.inspect(gave_up)),
@@ -141,7 +138,7 @@ impl Prover {
         };
         let verdict = match holm_solvers::refute(&problem.hypotheses, &options, &self.solvers) {
             Ok(verdict) => verdict,
-            Err(error) => return Ok(hunt.conclude(None, Outcome::unknown(shown(&error)))),
+            Err(error) => return Ok(hunt.conclude(None, false, Outcome::unknown(shown(&error)))),
         };
         Ok(match verdict.outcome {
             holm_smt::Outcome::Refuted(theorem) => {
@@ -155,7 +152,7 @@ impl Prover {
                 let runaway = gave_up.runaway.iter().map(|own| shown(&own.describe()));
                 let reports = [explain(&gave_up)].into_iter().chain(runaway).chain(verdict.reports);
                 let unknown = Outcome::unknown(reports.collect::<Vec<_>>().join("; "));
-                hunt.conclude(Some(gave_up), unknown)
+                hunt.conclude(Some(gave_up), verdict.is_doubted, unknown)
             }
         })
     }

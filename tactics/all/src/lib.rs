@@ -11,7 +11,7 @@ pub fn registry() -> Registry {
     Registry::default()
         .with(&holm_basic::tactics())
         .with(holm_define::TACTICS)
-        .with(holm_refute::TACTICS)
+        .with(&[holm_solvers::REFUTE, holm_refute::ABDUCE])
         .with(&holm_rewrite::tactics())
         .with(&[holm_bitvec::RING, holm_bitvec::BV_DECIDE])
         .with(&[holm_smt::ARITH, holm_solvers::SMT])

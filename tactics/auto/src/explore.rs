@@ -2,9 +2,7 @@
 
 use holm_logic::matching::Match;
 use holm_logic::prelude::*;
-
-use crate::machine::{Id, Machine};
-use crate::testing::{Random, Verdict};
+use holm_refute::{Sample, Trials, Verdict};
 
 const TESTS: usize = 32;
 /// The first tests have the smallest values, on which nothing overflows. They sort terms into buckets.
@@ -16,26 +14,26 @@ const MOST_EQUATIONS: usize = 250;
 /// A term that is the smallest of those known to equal it.
 struct Class {
     term: Term,
-    values: Vec<Option<Id>>,
+    values: Vec<Option<Sample>>,
 }
 
-struct Explorer<'m, 'a> {
-    machine: &'m mut Machine<'a>,
+struct Explorer<'t> {
+    trials: &'t mut Trials,
     variables: Vec<Term>,
     classes: Vec<Class>,
     /// The classes by type and size.
     by_size: Map<(Type, usize), Vec<usize>>,
-    buckets: Map<(Type, Vec<Id>), Vec<usize>>,
+    buckets: Map<(Type, Vec<u64>), Vec<usize>>,
     /// The larger side first.
     equations: Vec<(Term, Term)>,
     terms: usize,
 }
 
 /// Equations between terms made of `functions` that pass the tests, smallest first.
-pub fn conjectures(machine: &mut Machine, functions: &[Term]) -> Result<Vec<(Term, Term)>> {
+pub fn conjectures(trials: &mut Trials, functions: &[Term]) -> Result<Vec<(Term, Term)>> {
     let (by_size, buckets) = Default::default();
     let mut explorer = Explorer {
-        machine,
+        trials,
         variables: Vec::new(),
         classes: Vec::new(),
         by_size,
@@ -66,9 +64,9 @@ pub fn conjectures(machine: &mut Machine, functions: &[Term]) -> Result<Vec<(Ter
     Ok(explorer.equations)
 }
 
-impl Explorer<'_, '_> {
+impl Explorer<'_> {
     fn add_variables(&mut self, functions: &[Term]) -> Result<()> {
-        let (mut seen, mut random) = (Set::default(), Random::new(2));
+        let mut seen = Set::default();
         let domains: Vec<&Type> =
             functions.iter().flat_map(|function| function.ty().uncurry().0).collect();
         for &ty in domains.iter().filter(|ty| seen.insert(**ty)) {
@@ -82,11 +80,8 @@ impl Explorer<'_, '_> {
                 2 + usize::from(functions.iter().any(is_closed_under))
             };
             for _ in 0..count {
-                let size =
-                    |test: usize| if test < KEY { 1 + test / 4 } else { 3 + test % 3 } as i64;
-                let values = (0..TESTS)
-                    .map(|test| self.machine.sample(ty, size(test), &mut random))
-                    .collect();
+                let size = |test: usize| if test < KEY { 1 + test / 4 } else { 3 + test % 3 };
+                let values = (0..TESTS).map(|test| self.trials.sample(ty, size(test))).collect();
                 let variable = Term::var(format!("v{}", self.variables.len() + 1), ty);
                 self.variables.push(variable.clone());
                 self.classify(variable, values, 1)?;
@@ -133,7 +128,6 @@ impl Explorer<'_, '_> {
     fn consider(&mut self, function: &Term, arguments: &[usize], size: usize) -> Result<()> {
         interrupt::check()?;
         self.terms += 1;
-        self.machine.steps += 40;
         let term = function
             .apply(&arguments.iter().map(|&class| &self.classes[class].term).collect::<Vec<_>>())?;
         for (left, right) in self.equations.iter().filter(|(left, _)| left.head() == function) {
@@ -144,9 +138,9 @@ impl Explorer<'_, '_> {
         }
         let mut values = Vec::with_capacity(TESTS);
         for test in 0..TESTS {
-            let given: Option<Vec<Id>> =
-                arguments.iter().map(|&class| self.classes[class].values[test]).collect();
-            values.push(given.and_then(|given| self.machine.run(function, &given)));
+            let given: Option<Vec<&Sample>> =
+                arguments.iter().map(|&class| self.classes[class].values[test].as_ref()).collect();
+            values.push(given.and_then(|given| self.trials.call(function, &given)));
             if test < KEY && values[test].is_none() {
                 return Ok(());
             }
@@ -158,13 +152,18 @@ impl Explorer<'_, '_> {
         self.classify(term, values, size)
     }
 
-    fn classify(&mut self, term: Term, values: Vec<Option<Id>>, size: usize) -> Result<()> {
-        let Some(key) = values[..KEY].iter().copied().collect::<Option<Vec<Id>>>() else {
+    fn classify(&mut self, term: Term, values: Vec<Option<Sample>>, size: usize) -> Result<()> {
+        let print = |value: &Option<Sample>| Some(value.as_ref()?.fingerprint);
+        let Some(key) = values[..KEY].iter().map(print).collect::<Option<Vec<_>>>() else {
             return Ok(());
         };
         let key = (term.ty().clone(), key);
         let agrees = |class: &&Class| {
-            class.values.iter().zip(&values).all(|(a, b)| a.is_none() || b.is_none() || a == b)
+            class
+                .values
+                .iter()
+                .zip(&values)
+                .all(|(a, b)| a.is_none() || b.is_none() || print(a) == print(b))
         };
         let alike: Vec<Term> = self
             .buckets
@@ -184,7 +183,7 @@ impl Explorer<'_, '_> {
             };
             if self.equations.iter().any(is_known) {
                 return Ok(());
-            } else if matches!(self.machine.test(&term.equals(&other)?)?, Verdict::Plausible) {
+            } else if matches!(self.trials.test(&term.equals(&other)?)?, Verdict::Plausible) {
                 // What follows from the new equation need not be kept.
                 let is_instance = |(a, b): &(Term, Term)| {
                     let mut found = Match::new(&self.variables, &[]);

@@ -3,10 +3,9 @@
 use holm_goal::{Goal, Progress};
 use holm_logic::matching::Match;
 use holm_logic::prelude::*;
+use holm_refute::{Trials, Verdict};
 
-use crate::machine::Machine;
 use crate::search::{Effort, Search};
-use crate::testing::Verdict;
 
 /// The largest claim, as a tree, that is worth generalising.
 const LARGEST: u32 = 400;
@@ -80,20 +79,20 @@ impl Candidate {
         if theorem.concludes(target) { Ok(theorem) } else { theorem.ex_falso(target) }
     }
 
-    fn is_plausible(&self, machine: &mut Machine) -> Result<bool> {
-        Ok(matches!(machine.test(&self.claim()?)?, Verdict::Plausible))
+    fn is_plausible(&self, trials: &mut Trials) -> Result<bool> {
+        Ok(matches!(trials.test(&self.claim()?)?, Verdict::Plausible))
     }
 
     /// Without the premises, and the conclusion, that the tests find no need for.
-    fn trimmed(mut self, machine: &mut Machine) -> Result<Self> {
+    fn trimmed(mut self, trials: &mut Trials) -> Result<Self> {
         for place in (0..self.premises.len()).rev() {
             let premise = self.premises.remove(place);
-            if !self.is_plausible(machine)? {
+            if !self.is_plausible(trials)? {
                 self.premises.insert(place, premise);
             }
         }
         let absurd = Self { conclusion: connective::falsity(), ..self.clone() };
-        Ok(if !self.premises.is_empty() && absurd.is_plausible(machine)? { absurd } else { self })
+        Ok(if !self.premises.is_empty() && absurd.is_plausible(trials)? { absurd } else { self })
     }
 
     /// With a new variable for `part` at these `paths` into the claim.
@@ -124,7 +123,7 @@ impl Candidate {
     }
 
     /// A plausible claim with one more variable, for all uses of a subterm, or `in_part` for some.
-    fn more_general(&self, machine: &mut Machine, in_part: bool) -> Result<Option<Self>> {
+    fn more_general(&self, trials: &mut Trials, in_part: bool) -> Result<Option<Self>> {
         let claim = self.claim()?;
         let is_data = |part: &&Term| {
             part.loose() == 0 && part.ty().as_fun().is_none() && !part.ty().is_bool()
@@ -166,7 +165,7 @@ impl Candidate {
                 let fixed = |candidate: &Self| {
                     candidate.premises.iter().filter(|premise| fixes(premise)).count()
                 };
-                if fixed(&general) <= fixed(self) && general.is_plausible(machine)? {
+                if fixed(&general) <= fixed(self) && general.is_plausible(trials)? {
                     return Ok(Some(general));
                 }
             }
@@ -175,21 +174,21 @@ impl Candidate {
     }
 
     /// The lemmas to try for a goal, the most general first. None if the goal needs its quantified hypotheses.
-    pub fn all(goal: &Goal, machine: &mut Machine) -> Result<Vec<Self>> {
+    pub fn all(goal: &Goal, trials: &mut Trials) -> Result<Vec<Self>> {
         let whole = Self::of(goal);
-        if whole.claim()?.size() > LARGEST || !whole.is_plausible(machine)? {
+        if whole.claim()?.size() > LARGEST || !whole.is_plausible(trials)? {
             return Ok(Vec::new());
         }
         let mut found = Vec::new();
-        let trimmed = whole.clone().trimmed(machine)?;
+        let trimmed = whole.clone().trimmed(trials)?;
         for start in [trimmed.clone(), whole] {
             let mut general = start;
             for in_part in [false, true] {
-                while let Some(next) = general.more_general(machine, in_part)? {
+                while let Some(next) = general.more_general(trials, in_part)? {
                     general = next;
                 }
             }
-            found.push(general.trimmed(machine)?);
+            found.push(general.trimmed(trials)?);
         }
         found.push(trimmed);
         let mut seen = Set::default();
@@ -247,7 +246,7 @@ impl Search<'_> {
         for form in forms.into_iter().flatten() {
             let peeled = form.then(|goal| self.peel(goal))?.then(with_instances)?;
             let found = self.each(&peeled, |this, goal| {
-                for candidate in Candidate::all(goal, &mut this.machine)? {
+                for candidate in Candidate::all(goal, &mut this.trials)? {
                     this.charge(100)?;
                     if let Some(lemma) = this.prove_lemma(&candidate.statement()?, effort)? {
                         return candidate.specialize(&lemma, &goal.target).map(Some);
@@ -278,7 +277,7 @@ impl Search<'_> {
             sides.push((a == b).then(|| Thm::refl(a)).transpose()?);
             let part = goal.with_target(a.equals(b)?);
             if a != b
-                && !matches!(self.machine.test(&Candidate::of(&part).claim()?)?, Verdict::Plausible)
+                && !matches!(self.trials.test(&Candidate::of(&part).claim()?)?, Verdict::Plausible)
             {
                 return Ok(unchanged);
             }

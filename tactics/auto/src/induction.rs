@@ -4,10 +4,11 @@ use holm_data::Datatype;
 use holm_goal::{Call, Context, Goal, Progress};
 use holm_logic::number::Number;
 use holm_logic::prelude::*;
+use holm_refute::equation;
 use holm_rewrite::is_recursive_type;
 
 use crate::calls::{Ready, split_by};
-use crate::theory::{blocker, blocker_after, definition, is_inductive, recursive_calls};
+use crate::theory::{blocker, blocker_after, is_inductive, recursive_calls};
 
 /// What an induction is on.
 #[derive(Clone, PartialEq)]
@@ -61,7 +62,7 @@ fn root_blocker(env: &Env, call: &Term) -> Option<Term> {
 /// Whether every recursive call of `head` is on an immediate part of one and the same parameter.
 /// If so, induction on a variable does as well as the function's own rule, and is simpler.
 fn is_structural(env: &Env, head: &Term) -> bool {
-    let Some((parameters, body)) = definition(env, head) else { return true };
+    let Some((parameters, body)) = equation(env, head) else { return true };
     let matches = body.subterms().filter(|part| {
         holm_data::SplitKind::of(env, part)
             .is_some_and(|kind| matches!(kind, holm_data::SplitKind::Match(_)))

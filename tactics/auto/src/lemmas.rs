@@ -136,7 +136,7 @@ impl Search<'_> {
         };
         let functions = self.vocabulary()?;
         let (mut conjectures, equations) =
-            (Vec::new(), explore::conjectures(&mut self.machine, &functions)?);
+            (Vec::new(), explore::conjectures(&mut self.trials, &functions)?);
         // A function with an accumulator is expressed by the one without, not the other way round.
         let mut ways: Vec<_> = equations.iter().flat_map(|(a, b)| [(b, a), (a, b)]).collect();
         ways.sort_by_key(|(left, _)| std::cmp::Reverse(left.spine().1.len()));

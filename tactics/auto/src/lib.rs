@@ -1,6 +1,6 @@
 //! The tactic `auto`: simplification, case splits, `smt`, and induction that finds its lemmas.
 //!
-//! The search ([`search`]) is steered by tests on small values, which an interpreter runs without
+//! The search ([`search`]) is steered by tests on small values, which an evaluator runs without
 //! the kernel. A test never proves anything: it only says which conjectures are worth a proof.
 
 mod calls;
@@ -9,12 +9,10 @@ mod explore;
 mod generalize;
 mod induction;
 mod lemmas;
-mod machine;
 mod order;
 mod provers;
 mod search;
 mod simplify;
-mod testing;
 mod theory;
 
 use holm_goal::{Call, Context, Given, Goal, Progress, Tactic};

@@ -1,8 +1,7 @@
 //! Which way a lemma rewrites: the lexicographic path order, with later definitions greater.
 
 use holm_logic::prelude::*;
-
-use crate::theory::definition;
+use holm_refute::equation;
 
 pub struct Order<'a> {
     env: &'a Env,
@@ -24,7 +23,7 @@ impl<'a> Order<'a> {
             return known;
         }
         self.ranks.insert(constant.name().clone(), 0);
-        let rank = match (number::operator(constant), definition(self.env, head)) {
+        let rank = match (number::operator(constant), equation(self.env, head)) {
             (Some((_, operator)), _) => 1 + u32::from(operator != number::Op::Add),
             (_, Some((_, body)))
                 if !constant.name().ends_with(".case")
@@ -57,9 +56,7 @@ impl<'a> Order<'a> {
                 .filter(|part| part.as_const().is_some_and(|c| seen.insert(c.name().clone())))
             {
                 pending.extend(
-                    definition(self.env, part)
-                        .filter(|_| self.rank(part) > 2)
-                        .map(|(_, body)| body),
+                    equation(self.env, part).filter(|_| self.rank(part) > 2).map(|(_, body)| body),
                 );
             }
         }

@@ -2,13 +2,12 @@
 
 use holm_goal::{Context, Given, Goal, Pattern, Progress};
 use holm_logic::prelude::*;
+use holm_refute::{Trials, Verdict};
 
 use crate::calls::with_facts;
 use crate::induction::{self, Induction};
 use crate::lemmas::Lemmas;
-use crate::machine::Machine;
 use crate::order::Order;
-use crate::testing::Verdict;
 use crate::theory::{Theory, is_inductive};
 
 /// So many steps of `smt` take as long as one step of this search.
@@ -56,7 +55,7 @@ pub struct Search<'a> {
     pub facts: Vec<Given>,
     pub theory: Theory,
     pub lemmas: Lemmas,
-    pub machine: Machine<'a>,
+    pub trials: Trials,
     pub order: Order<'a>,
     /// The rules that simplification has used.
     pub fired: Vec<Name>,
@@ -76,14 +75,14 @@ impl<'a> Search<'a> {
         let mut terms = goal.terms();
         terms.reverse();
         terms.extend(facts.iter().map(|given| given.theorem.concl().clone()));
-        let (theory, machine, order) =
-            (Theory::of(context.env, &terms)?, Machine::new(context.env), Order::new(context.env));
+        let (theory, trials, order) =
+            (Theory::of(context.env, &terms)?, Trials::new(context.env), Order::new(context.env));
         Ok(Self {
             context,
             facts: facts.to_vec(),
             theory,
             lemmas: Lemmas::default(),
-            machine,
+            trials,
             order,
             fired: Vec::new(),
             stuck: None,
@@ -95,7 +94,7 @@ impl<'a> Search<'a> {
     /// Counts work, and fails once the budget is spent.
     pub(crate) fn charge(&mut self, steps: u64) -> Result<()> {
         interrupt::check()?;
-        self.spent += steps + std::mem::take(&mut self.machine.steps) / 5;
+        self.spent += steps + self.trials.take_steps() / 5;
         if self.spent > self.budget {
             fail!("the budget is spent");
         }
@@ -234,22 +233,12 @@ impl<'a> Search<'a> {
         if claim.size() > 5_000 || rests_on_more {
             return Ok(());
         }
-        let Verdict::False(values) = self.machine.test(&claim)? else { return Ok(()) };
-        let equation = |(variable, value): &(Term, _)| {
-            variable.equals(&self.machine.term(*value, variable.ty())?).ok()
-        };
+        let Verdict::False(example) = self.trials.test(&claim)? else { return Ok(()) };
         let error = error!("`auto` found no proof, and a test says that the goal is false");
-        Err(
-            match values
-                .iter()
-                .map(equation)
-                .collect::<Option<Vec<_>>>()
-                .filter(|all| !all.is_empty())
-            {
-                Some(all) => error.note(error!("it fails for {}", connective::conjunction(&all)?)),
-                None => error,
-            },
-        )
+        let values = example.describe();
+        let start = error!("it fails for ");
+        let note = start.pieces().iter().chain(values.pieces()).cloned().collect();
+        Err(if example.values.is_empty() { error } else { error.note(note) })
     }
 
     fn failure(&self, spent: Option<u64>, account: Vec<Error>, of_smt: Option<&Error>) -> Error {

@@ -4,26 +4,11 @@ use holm_data::SplitKind;
 use holm_goal::Given;
 use holm_logic::prelude::*;
 use holm_logic::{Origin, Space};
+use holm_refute::equation;
 use holm_rewrite::{Rule, is_recursive, unfolding_rules};
 
 /// The most functions that one goal brings in.
 const MOST_FUNCTIONS: usize = 200;
-
-/// The parameters and the body of the constant `head`, at its type, as its `def` wrote them.
-pub fn definition(env: &Env, head: &Term) -> Option<(Vec<Term>, Term)> {
-    let fact = env.constant_fact(head.as_const()?, "")?;
-    let (left, _) =
-        fact.claim().as_eq().filter(|(left, _)| left.head().as_const() == head.as_const())?;
-    let mut types = Vec::new();
-    left.head().ty().matches(head.ty(), &mut types);
-    let claim = fact.claim().subst(&types, &[]).ok()?;
-    let (left, body) = claim.as_eq()?;
-    let parameters: Vec<Term> = left.spine().1.into_iter().cloned().collect();
-    parameters
-        .iter()
-        .all(|parameter| parameter.as_var().is_some())
-        .then(|| (parameters, body.clone()))
-}
 
 /// What a goal's constants stand for.
 #[derive(Default)]
@@ -65,7 +50,7 @@ impl Theory {
                     theory.axioms.push(Given::from_entry(rule)?);
                 }
                 let (Some(whole), Some((_, body))) =
-                    (fact(entry.name()).filter(|_| !entry.in_library()), definition(env, head))
+                    (fact(entry.name()).filter(|_| !entry.in_library()), equation(env, head))
                 else {
                     continue;
                 };
@@ -107,7 +92,7 @@ impl Theory {
                 && !is_known
                 && !is_recursive(env, constant)
                 && (range.is_bool() || is_arithmetic)
-                && definition(env, head).is_some_and(|(_, body)| is_plain(&body))
+                && equation(env, head).is_some_and(|(_, body)| is_plain(&body))
                 && let Some(fact) = env.constant_fact(constant, "")
             {
                 rules.extend(Rule::of_fact(constant.name(), &fact)?);
@@ -142,7 +127,7 @@ pub fn blocker(env: &Env, call: &Term) -> Option<Term> {
 pub fn blocker_after(env: &Env, call: &Term) -> Option<(Term, usize)> {
     let (head, arguments) = call.spine();
     let (parameters, body) =
-        definition(env, head).filter(|_| head.as_const().is_some_and(|c| is_recursive(env, c)))?;
+        equation(env, head).filter(|_| head.as_const().is_some_and(|c| is_recursive(env, c)))?;
     let pairs: Vec<_> = parameters.into_iter().zip(arguments.into_iter().cloned()).collect();
     let (mut body, mut passed) = (body.subst(&[], &pairs).ok()?, 0);
     loop {

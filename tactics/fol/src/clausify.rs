@@ -10,6 +10,9 @@ use holm_logic::prelude::*;
 const NAMING_THRESHOLD: u32 = 24;
 /// The most steps that one assertion may take. Its other clauses are left out.
 const STEP_LIMIT: usize = 200_000;
+/// A clause is left out if it has an atom that is larger than this as a tree, since the search
+/// walks terms as trees.
+const LARGEST_ATOM: u32 = 20_000;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Assumption {
@@ -280,6 +283,7 @@ impl Clausifier {
                 let whole = Assumption { is_whole: true, ..target.clone() };
                 vec![pointwise(f, g, holds)?, (Rule::Pointwise, vec![whole])]
             }
+            _ if term.size() > LARGEST_ATOM => Vec::new(),
             _ => return obstacle(&term).map(|part| self.remove(target, part)).transpose(),
         }))
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use holm_fol::{Outcome, Problem};
 use holm_logic::prelude::*;
-use holm_solvers::{Process, Solver};
+use holm_solvers::{Process, Solver, numbered};
 use holm_tptp::syntax::{self, Expr, Form};
 
 use crate::portfolio::{UNHURRIED, by_smt};
@@ -65,11 +65,6 @@ pub fn follow(problem: &Problem, output: &str) -> Result<Thm> {
             error!("eprover claims a proof, which holm could not rebuild: {error}")
         })?,
     )
-}
-
-/// The number in a name such as `f12`.
-fn numbered(name: &str, letter: char) -> Option<usize> {
-    name.strip_prefix(letter)?.parse().ok()
 }
 
 /// `⊢ false` from `facts`, of which the last `goals` guide the search.

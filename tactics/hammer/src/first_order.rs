@@ -3,21 +3,16 @@
 use holm_goal::{Call, Context, Goal, Progress};
 use holm_logic::prelude::*;
 use holm_smt::Outcome;
-use holm_solvers::{Selection, Solver};
+use holm_solvers::Selection;
 
 use crate::portfolio::{self, Plan};
 
 /// The usual budget.
 pub const STEPS: u64 = 20_000_000;
 
-/// The external solvers that tactics may start.
-pub fn solvers(context: &Context) -> Selection {
-    Selection(context.settings.solvers.iter().filter_map(|name| Solver::named(name)).collect())
-}
-
 pub fn run(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
-    let (steps, solvers) = (call.number_option("steps")?.unwrap_or(STEPS), &solvers(context));
-    by_plan(context, goal, call, Plan { steps, solvers, uses_smt: false, has_arithmetic: false })
+    let (steps, solvers) = (call.number_option("steps")?.unwrap_or(STEPS), &Selection::of(context));
+    by_plan(context, goal, call, Plan::first_order(steps, solvers))
 }
 
 /// Gives the provers of `plan` what `smt` would get: the facts at the goal's types, and those of its datatypes.

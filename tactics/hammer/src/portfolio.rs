@@ -29,6 +29,15 @@ pub struct Plan<'a> {
     pub uses_smt: bool,
     /// Whether the SMT prover goes first, with z3 and cvc5 to help.
     pub has_arithmetic: bool,
+    /// Asked now and then, with the steps spent, whether to give up.
+    pub is_called_off: &'a dyn Fn(u64) -> bool,
+}
+
+impl<'a> Plan<'a> {
+    /// Superposition alone, with E to help.
+    pub fn first_order(steps: u64, solvers: &'a Selection) -> Self {
+        Plan { steps, solvers, uses_smt: false, has_arithmetic: false, is_called_off: &|_| false }
+    }
 }
 
 /// Runs `work` for this share of the time that is left. Gives `None` if it fails or takes longer.
@@ -96,7 +105,7 @@ pub fn refute(assertions: &[Term], goals: usize, plan: Plan) -> Result<(Thm, &'s
             }
         }
         interrupt::check_now()?;
-        if !is_searching && !smt_is_open && eprover.is_none() {
+        if (plan.is_called_off)(spent) || !is_searching && !smt_is_open && eprover.is_none() {
             let error = match prover.is_saturated() {
                 true => {
                     error!(

@@ -7,6 +7,7 @@ use holm_lang::script;
 use holm_logic::Entry;
 use holm_logic::prelude::*;
 use holm_refute::Effort;
+use holm_solvers::Selection;
 
 use crate::portfolio::{Plan, within_share};
 use crate::rank::Ranker;
@@ -314,11 +315,11 @@ impl Search<'_> {
 
     /// z3, cvc5 and E side by side with the built-in provers.
     fn external(&self, plain: &Opening) -> Result<Option<Line>> {
-        let (solvers, (count, steps)) = (&first_order::solvers(self.context), EXTERNAL);
+        let (solvers, (count, steps)) = (&Selection::of(self.context), EXTERNAL);
         if solvers.0.is_empty() {
             return Ok(None);
         }
-        let plan = Plan { steps, solvers, uses_smt: false, has_arithmetic: true };
+        let plan = Plan { has_arithmetic: true, ..Plan::first_order(steps, solvers) };
         let race = |call: &_| first_order::by_plan(self.context, self.goal, call, plan);
         let found =
             within_share(0.5, || trial::used(first(&plain.goals[0].1, count), steps, race))?;

@@ -7,12 +7,14 @@ use holm_smt::GaveUp;
 use crate::claims::{contradiction, flatten, has_quantifier};
 use crate::evaluate::{Machine, Meaning, Sort, Value};
 use crate::testing::{Part, Tester};
-use crate::{CHECKING_FUEL, Counterexample, reading};
+use crate::{CHECKING_FUEL, Counterexample, Proposal, Request, reading};
 
 /// The prover's steps for claims that evaluation leaves open.
 const PROOF_STEPS: u64 = 200_000;
 /// The steps of tests for the claims that do not bear on the goal, once the goal's have a model.
 const BACKGROUND_STEPS: u64 = 500_000;
+/// The most quantified claims with which a solver's model is likely to be checked.
+const MOST_QUANTIFIED: usize = 20;
 /// The most of a problem's numerals that tests use.
 const MOST_NUMERALS: usize = 24;
 
@@ -30,6 +32,8 @@ pub struct ModelFinder {
     claims: Vec<Term>,
     quantified: Set<Term>,
     has_witnesses: bool,
+    /// Whether the claims are the assertions of an SMT-LIB query.
+    is_query: bool,
 }
 
 /// The unknowns and type variables that a claim depends on.
@@ -123,6 +127,7 @@ impl ModelFinder {
             .free_vars()
             .into_iter()
             .collect();
+        finder.is_query = true;
         finder.has_witnesses = !finder.unknowns.iter().all(|unknown| own.contains(unknown));
         Ok(finder)
     }
@@ -139,7 +144,7 @@ impl ModelFinder {
             part.progress.chance.numerals = numerals.take(MOST_NUMERALS).collect();
             open.push(part);
         }
-        let (solved, candidate, has_witnesses) = Default::default();
+        let (solved, candidate, has_witnesses, is_query) = Default::default();
         Ok(Self {
             machine,
             open,
@@ -150,6 +155,7 @@ impl ModelFinder {
             claims: claims.to_vec(),
             quantified: claims.iter().filter(|claim| has_quantifier(claim)).cloned().collect(),
             has_witnesses,
+            is_query,
         })
     }
 
@@ -219,16 +225,72 @@ impl ModelFinder {
 
     /// Tries the model that an assignment of the prover suggests. Returns [`Self::is_done`].
     pub fn adopt(&mut self, gave_up: &GaveUp) -> Result<bool> {
-        if !self.suppose(gave_up) {
+        let (unknowns, types) = self.sought();
+        reading::read(&mut self.machine, gave_up, &unknowns, &types)?;
+        self.check()
+    }
+
+    /// Whether it is worth asking a solver. The models of a verifier's many axioms are infinite.
+    pub fn is_checkable(&self) -> bool {
+        self.is_exact && self.quantified.len() <= MOST_QUANTIFIED
+    }
+
+    /// What a solver should find a model of.
+    pub fn request(&mut self) -> Result<Request> {
+        let claims = self.open.iter().flat_map(|part| &part.claims).cloned().collect();
+        Request::new(&mut self.machine, claims)
+    }
+
+    /// Tries a solver's answer to [`Self::request`]. Returns [`Self::is_done`].
+    pub fn consider(&mut self, proposal: &Proposal) -> Result<bool> {
+        for keeps_functions in [false, true] {
+            let (unknowns, types) = self.sought();
+            proposal.load(&mut self.machine, &unknowns, &types, keeps_functions);
+            if self.check()? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The unknowns and the type variables that have no values yet.
+    fn sought(&self) -> (Vec<Term>, Vec<Type>) {
+        let unknowns = self.open.iter().flat_map(|part| &part.unknowns).cloned().collect();
+        (unknowns, self.open.iter().flat_map(|part| &part.types).cloned().collect())
+    }
+
+    /// Keeps the present values as a candidate, unless they are plainly no model. Those of a goal
+    /// must be known to break its target, since true goals too have values that cannot be checked.
+    fn note_candidate(&mut self) -> Result<bool> {
+        let mut is_likely = true;
+        for claim in self.open.iter().flat_map(|part| &part.claims) {
+            let (is_last, is_plain) =
+                (Some(claim) == self.claims.last(), !self.quantified.contains(claim));
+            // No finite table satisfies a verifier's axioms, and its values are of use even so.
+            if is_plain || is_last || !self.is_query {
+                let value = self.machine.value(claim);
+                if is_plain && value.is(false) {
+                    return Ok(false);
+                }
+                is_likely &= value.is(true) || !value.is(false) && (self.is_query || !is_last);
+            }
+        }
+        if is_likely {
+            let plain = self.claims.iter().filter(|claim| !self.quantified.contains(claim));
+            let mut shown = all_of(&plain.cloned().collect::<Vec<_>>())?.free_vars();
+            let unknowns: Set<&Term> = self.unknowns.iter().collect();
+            shown.retain(|unknown| unknowns.contains(unknown));
+            self.candidate =
+                Some(self.machine.describe(&shown, false)).filter(|own| !own.values.is_empty());
+        }
+        Ok(true)
+    }
+
+    /// Takes the present values for each part whose claims they make true. Returns [`Self::is_done`].
+    fn check(&mut self) -> Result<bool> {
+        if !self.note_candidate()? {
             return Ok(false);
         }
-        let plain = self.open.iter().chain(&self.solved).flat_map(|part| &part.claims);
-        let plain = all_of(
-            &plain.filter(|claim| !self.quantified.contains(claim)).cloned().collect::<Vec<_>>(),
-        )?;
-        let mut shown = plain.free_vars();
-        shown.retain(|unknown| self.unknowns.contains(unknown));
-        self.candidate = Some(self.describe(&shown, false)).filter(|own| !own.values.is_empty());
         let mut left = Vec::new();
         while let Some(part) = self.open.pop() {
             // The rest is not worth a proof while the goal's own claims have no model.
@@ -239,16 +301,6 @@ impl ModelFinder {
         }
         self.open = left;
         Ok(!self.solved.is_empty() && self.test(BACKGROUND_STEPS)?)
-    }
-
-    /// Takes the values that an assignment suggests. Returns whether the claims with no quantifier
-    /// may hold for them.
-    fn suppose(&mut self, gave_up: &GaveUp) -> bool {
-        let unknowns: Vec<Term> = self.open.iter().flat_map(|part| part.unknowns.clone()).collect();
-        let types: Vec<Type> = self.open.iter().flat_map(|part| part.types.clone()).collect();
-        reading::read(&mut self.machine, gave_up, &unknowns, &types);
-        let mut claims = self.open.iter().flat_map(|part| &part.claims);
-        !claims.any(|claim| !self.quantified.contains(claim) && self.machine.value(claim).is(false))
     }
 
     /// The truth value of a formula for the present values.
@@ -277,7 +329,7 @@ impl ModelFinder {
             return self.candidate.clone();
         }
         self.solved.iter_mut().for_each(|part| Tester::new(&mut self.machine, part).simplify());
-        let mut found = self.describe(&self.unknowns.clone(), self.is_exact);
+        let mut found = self.machine.describe(&self.unknowns, self.is_exact);
         for part in &self.solved {
             for ty in &part.types {
                 let size = self.machine.size(ty);
@@ -290,19 +342,14 @@ impl ModelFinder {
         }
         Some(found)
     }
-
-    fn describe(&mut self, unknowns: &[Term], checked: bool) -> Counterexample {
-        let machine = &mut self.machine;
-        let values = unknowns.iter().filter_map(|unknown| {
-            matches!(machine.meaning(unknown).0, Meaning::Free).then_some(())?;
-            Some((unknown.clone(), machine.term(&machine.get(unknown), unknown.ty())?))
-        });
-        Counterexample { values: values.collect(), sizes: Vec::new(), checked }
-    }
 }
 
 /// Whether each claim is true for the machine's values: by evaluation, or else by a theorem.
 fn holds(machine: &mut Machine, part: &Part) -> Result<bool> {
+    // The evaluator takes for granted that a `nat` is not negative, and the like.
+    if !part.unknowns.iter().all(|unknown| machine.fits(&machine.get(unknown), unknown.ty())) {
+        return Ok(false);
+    }
     let quantified = part.claims.iter().filter(|claim| has_quantifier(claim)).count();
     // A theory's many axioms can hardly be checked, and the attempt must not delay a proof.
     let fuel = CHECKING_FUEL / (1 + quantified as u64 * 2);

@@ -10,16 +10,22 @@ mod finder;
 mod generate;
 mod reading;
 mod reify;
+mod request;
+mod subtypes;
 mod tactics;
 mod testing;
+mod trials;
 
 use holm_goal::Goal;
 use holm_logic::prelude::*;
 
 pub use abduction::{abduce, abduce_query};
 use evaluate::Machine;
+pub use evaluate::equation;
 pub use finder::ModelFinder;
-pub use tactics::TACTICS;
+pub use request::{Proposal, Request, Role};
+pub use tactics::{ABDUCE, REFUTE, refute_with};
+pub use trials::{Sample, Trials, Verdict};
 
 /// The steps that the evaluation of one candidate may take.
 const CHECKING_FUEL: u64 = 5_000_000;
@@ -78,23 +84,36 @@ impl Counterexample {
 
 /// Looks for values that make the hypotheses of `goal` true and its target false.
 pub fn refute(env: &Env, goal: &Goal, effort: Effort) -> Result<Option<Counterexample>> {
+    refute_by(env, goal, effort, &ModelFinder::test)
+}
+
+/// Like [`refute`], with `search` in the place of the last and longest [`ModelFinder::test`].
+pub fn refute_by(
+    env: &Env,
+    goal: &Goal,
+    effort: Effort,
+    search: &dyn Fn(&mut ModelFinder, u64) -> Result<bool>,
+) -> Result<Option<Counterexample>> {
     let steps = match effort {
         Effort::Quick => 300_000,
         Effort::Thorough => 10_000_000,
         Effort::Steps(steps) => steps,
     };
-    let claims = claims::denial(goal)?;
+    let mut claims = claims::denial(goal)?;
+    let subtypes = subtypes::Subtypes::remove(env, &mut claims)?;
     let mut finder = ModelFinder::new(env, &claims)?;
     if !finder.test(steps / 10)? && finder.ask_prover(&claims::background(env, &claims)?, steps)? {
         return Ok(None);
     }
-    if !finder.test(steps)? {
+    if !finder.is_done() && !search(&mut finder, steps)? {
         finder.settle_doubts()?;
     }
-    let mut found = finder.conclude();
-    let place = |variable: &Term| goal.variables.index_of(variable).unwrap_or(usize::MAX);
-    found.iter_mut().for_each(|found| found.values.sort_by_key(|(variable, _)| place(variable)));
-    Ok(found)
+    let Some(mut found) = finder.conclude() else { return Ok(None) };
+    subtypes.restore(&mut found)?;
+    found
+        .values
+        .sort_by_key(|(variable, _)| goal.variables.index_of(variable).unwrap_or(usize::MAX));
+    Ok(Some(found))
 }
 
 fn machine_with(env: &Env, values: &[(Term, Term)]) -> Machine {

@@ -48,7 +48,12 @@ fn parse(text: &str, ty: &Type) -> Option<Value> {
 }
 
 /// Gives `machine` the values that `gave_up` suggests for `unknowns`, and sizes for `types`.
-pub fn read(machine: &mut Machine, gave_up: &GaveUp, unknowns: &[Term], types: &[Type]) {
+pub fn read(
+    machine: &mut Machine,
+    gave_up: &GaveUp,
+    unknowns: &[Term],
+    types: &[Type],
+) -> Result<()> {
     let (class_of, members, given, values, reads, updates, taken, chance) = Default::default();
     let mut reader =
         Reader { machine, class_of, members, given, values, reads, updates, taken, chance };
@@ -67,6 +72,7 @@ pub fn read(machine: &mut Machine, gave_up: &GaveUp, unknowns: &[Term], types: &
     let numbers = gave_up.values.iter().map(|(term, _)| term);
     let (terms, mut seen) = (gave_up.terms.iter().map(|placed| &placed.term), Set::default());
     for term in terms.chain(atoms).chain(numbers).filter(|term| term.ty().as_fun().is_none()) {
+        interrupt::check()?;
         let (head, arguments) = term.spine();
         if let Some(rows) = rows.get_mut(head).filter(|_| seen.insert(term)) {
             let arguments = arguments.into_iter().map(|argument| reader.value(argument)).collect();
@@ -75,24 +81,26 @@ pub fn read(machine: &mut Machine, gave_up: &GaveUp, unknowns: &[Term], types: &
     }
     for unknown in unknowns {
         let value =
-            tabulate(reader.machine, unknown.ty(), &rows[unknown].iter().collect::<Vec<_>>(), 0);
+            tabulate(reader.machine, unknown.ty(), &rows[unknown].iter().collect::<Vec<_>>(), 0)?;
         reader.machine.set(unknown, value);
     }
+    Ok(())
 }
 
 /// The function with these rows, whose first `depth` arguments have been dealt with.
-fn tabulate(machine: &mut Machine, ty: &Type, rows: &[&Row], depth: usize) -> Value {
+fn tabulate(machine: &mut Machine, ty: &Type, rows: &[&Row], depth: usize) -> Result<Value> {
     let Some((domain, range)) = ty.as_fun() else {
-        return rows.first().map_or_else(|| machine.smallest(ty), |row| row.1.clone());
+        return Ok(rows.first().map_or_else(|| machine.smallest(ty), |row| row.1.clone()));
     };
     let (mut table, mut left) = (machine.smallest(ty), rows.to_vec());
     while let Some(first) = left.first().copied() {
+        interrupt::check()?;
         let key = &first.0[depth];
         let is_same = |row: &mut &Row| std::ptr::eq(*row, first) || row.0[depth].is_identical(key);
         let same: Vec<&Row> = left.extract_if(.., is_same).collect();
-        table = table.updated(domain, key.clone(), tabulate(machine, range, &same, depth + 1));
+        table = table.updated(domain, key.clone(), tabulate(machine, range, &same, depth + 1)?);
     }
-    table
+    Ok(table)
 }
 
 impl<'a> Reader<'a> {

@@ -2,7 +2,8 @@
 
 use holm_logic::prelude::*;
 
-use crate::evaluate::{MAP, Machine, SET, Sort, Value};
+use crate::Counterexample;
+use crate::evaluate::{MAP, Machine, Meaning, SET, Sort, Value};
 
 constants! {
     REAL_DIV = "real.div";
@@ -49,7 +50,7 @@ impl Machine {
             (Value::Table(..), Sort::Function(domain, range), _) => {
                 self.table(value, ty, domain, range)
             }
-            _ => None,
+            _ => self.source(value).filter(|term| term.ty() == ty),
         }
     }
 
@@ -78,6 +79,15 @@ impl Machine {
         })?;
         let function = Term::abs(&x, &body).ok()?;
         if ty.as_fun().is_some() { Some(function) } else { COLLECT.call(&[function]).ok() }
+    }
+
+    /// The values of those of `unknowns` that have a term.
+    pub fn describe(&mut self, unknowns: &[Term], checked: bool) -> Counterexample {
+        let values = unknowns.iter().filter_map(|unknown| {
+            matches!(self.meaning(unknown).0, Meaning::Free).then_some(())?;
+            Some((unknown.clone(), self.term(&self.get(unknown), unknown.ty())?))
+        });
+        Counterexample { values: values.collect(), sizes: Vec::new(), checked }
     }
 
     /// The value of a term that has no loose variable.

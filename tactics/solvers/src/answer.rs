@@ -46,19 +46,23 @@ pub fn positioned(name: &str, prefix: char) -> Option<(usize, usize)> {
     Some((numbered(quantifier, prefix)?, position.parse().ok()?))
 }
 
+/// The first of `unsat`, `sat` and `unknown` in a solver's output, and what follows it.
+pub fn verdict(output: &[u8]) -> Option<(&'static str, Vec<Sexp>)> {
+    let mut reader = Reader::new(output);
+    let mut items = std::iter::from_fn(|| reader.read().ok()?);
+    let known =
+        |item: Sexp| ["unsat", "sat", "unknown"].into_iter().find(|own| item.word() == Some(own));
+    // Complaints about options come first.
+    let word = items.by_ref().take(1000).find_map(known)?;
+    Some((word, items.take(1 << 20).collect()))
+}
+
 impl Answer {
     /// Fails, with what the solver said, unless it claims `unsat`.
     pub fn read(output: &[u8]) -> Result<Answer, Silence> {
-        let mut reader = Reader::new(output);
-        let mut items = std::iter::from_fn(|| reader.read().ok()?);
-        // Complaints about options come first.
-        let verdict = items
-            .by_ref()
-            .take(1000)
-            .find(|item| matches!(item.word(), Some("unsat" | "sat" | "unknown")));
-        match verdict.as_ref().and_then(Sexp::word) {
-            Some("unsat") => Ok(Answer(items.take(1 << 20).collect())),
-            Some("sat") => Err(Silence::Satisfiable),
+        match verdict(output) {
+            Some(("unsat", rest)) => Ok(Answer(rest)),
+            Some(("sat", _)) => Err(Silence::Satisfiable),
             Some(_) => Err(Silence::Unknown),
             None => Err(Silence::Missing),
         }

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use crate::Solver;
+use crate::export::Export;
 
 pub struct Attempt {
     pub solver: Solver,
@@ -57,4 +58,27 @@ impl Attempt {
         let cores = "(set-option :produce-unsat-cores true)";
         format!("{cores}\n{options}\n{problem}(check-sat)\n(get-unsat-core)\n{proof}\n")
     }
+}
+
+/// The command that looks for a model, for a second or so by the solver's own count of its work.
+pub fn model_command(solver: Solver, export: &Export) -> Option<Command> {
+    let has_quantifiers = export.quantifiers.iter().any(|own| own.witness_of.is_none());
+    let options: &[&str] = match solver {
+        Solver::Z3 => &["-smt2 -in rlimit=5000000"],
+        Solver::Cvc5 => &[
+            "--lang=smt2 --rlimit=300000 --model-u-print=decl-fun --nl-ext-tplanes",
+            if has_quantifiers { "--finite-model-find --fmf-bound" } else { "" },
+            if export.has_definitions() { "--fmf-fun" } else { "" },
+        ],
+        Solver::Eprover => return None,
+    };
+    let mut command = Command::new(solver.program()?);
+    command.args(options.iter().flat_map(|some| some.split_whitespace()));
+    Some(command)
+}
+
+/// The commands that ask for a model.
+pub fn model_script(solver: Solver, export: &Export) -> String {
+    let logic = if solver == Solver::Z3 { "" } else { "(set-logic ALL)" };
+    format!("(set-option :produce-models true)\n{logic}\n{}(check-sat)\n(get-model)\n", export.text)
 }

@@ -14,7 +14,7 @@ use crate::export::{Export, NodeId, operation};
 const MAX_INSTANCES: usize = 5000;
 
 /// How deep a solver's term may be. Its names may be circular.
-const MAX_DEPTH: usize = 2000;
+pub const MAX_DEPTH: usize = 2000;
 
 /// Values for the variables of the enclosing universal quantifiers.
 type Binding = Vec<(Term, Term)>;
@@ -49,12 +49,10 @@ impl Hints {
         core.sort_unstable();
         core.dedup();
         let (instances, names) = answer.instances(|q| Some(&export.quantifiers.get(q)?.exported));
-        let sorts =
-            export.sorts.iter().enumerate().map(|(index, ty)| (format!("S{index}"), ty.clone()));
         let (named, tuples, visited, witnessed, hints) = Default::default();
         let mut reading = Reading {
             export,
-            script: Script::with_sorts(sorts),
+            script: export.script(),
             names,
             named,
             tuples,
@@ -87,6 +85,13 @@ fn convert(term: Term, ty: &Type) -> Option<Term> {
         (Shape::Int, Shape::Real) => cast("real.of_int"),
         _ => (term.ty() == ty).then_some(term),
     }
+}
+
+/// `function` on the arguments that a solver gave it.
+pub fn applied(function: &Term, arguments: Vec<Term>) -> Option<Term> {
+    arguments.into_iter().try_fold(function.clone(), |function, argument| {
+        function.beta_apply(&convert(argument, function.ty().as_fun()?.0)?).ok()
+    })
 }
 
 /// A term that `formula` says `variable` may equal. Solvers eliminate such variables unseen.
@@ -155,10 +160,7 @@ impl<'a> Reading<'a> {
     fn apply(&mut self, head: &Sexp, arguments: Vec<Term>) -> Option<Term> {
         let name = head.word().unwrap_or_default();
         if let Some(symbol) = numbered(name, 'f') {
-            let apply = |function: Term, argument| {
-                function.beta_apply(&convert(argument, function.ty().as_fun()?.0)?).ok()
-            };
-            return arguments.into_iter().try_fold(self.export.symbols.get(symbol)?.clone(), apply);
+            return applied(self.export.symbols.get(symbol)?, arguments);
         }
         if let Some((number, position)) = positioned(name, 'w') {
             let variables = self.export.quantifiers.get(number)?.witness_of.as_ref()?;

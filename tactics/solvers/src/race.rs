@@ -23,7 +23,7 @@ const HEAD_START: u64 = 400_000;
 const REPLAY_STEPS: [u64; 2] = [1_000_000, 64_000_000];
 
 /// How long to wait for a solver between checks for an interrupt, and the steps that counts as.
-const NAP: Duration = Duration::from_millis(5);
+pub const NAP: Duration = Duration::from_millis(5);
 const STEPS_PER_NAP: u64 = 100_000;
 
 /// How the search ended.
@@ -33,6 +33,8 @@ pub struct Verdict {
     pub helper: Option<Solver>,
     /// What became of each solver that did not help.
     pub reports: Vec<String>,
+    /// Whether one of them claims that the assertions have a model.
+    pub is_doubted: bool,
 }
 
 /// A solver's hints, which have not led to a theorem yet.
@@ -56,6 +58,7 @@ struct Race<'a> {
     outputs: Receiver<(usize, Vec<u8>)>,
     won: Option<(Solver, Thm)>,
     reports: Vec<String>,
+    is_doubted: bool,
 }
 
 /// Derives `false` from some of `assertions`, as [`holm_smt::refute`] does, with `solvers` to help.
@@ -73,22 +76,18 @@ pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Re
     if let Outcome::GaveUp(gave_up) = &outcome
         && !is_called_off(0)
     {
-        race.finish(gave_up.steps.max(HEAD_START))?;
+        race.finish(gave_up.steps.max(HEAD_START), &|| is_called_off(0))?;
     }
-    Ok(match race.won {
-        Some((solver, theorem)) => Verdict {
-            outcome: Outcome::Refuted(theorem),
-            helper: Some(solver),
-            reports: race.reports,
-        },
-        None => Verdict { outcome, helper: None, reports: race.reports },
-    })
+    let Race { won, reports, is_doubted, .. } = race;
+    let helper = won.as_ref().map(|&(solver, _)| solver);
+    let outcome = won.map_or(outcome, |(_, theorem)| Outcome::Refuted(theorem));
+    Ok(Verdict { outcome, helper, reports, is_doubted })
 }
 
 impl<'a> Race<'a> {
     fn new(assertions: &'a [Term], options: &Options, solvers: &Selection) -> Self {
         let (sender, outputs) = mpsc::channel();
-        let (running, leads, export, won, reports) = Default::default();
+        let (running, leads, export, won, reports, is_doubted) = Default::default();
         let is_allowed = |attempt: &Attempt| {
             solvers.0.contains(&attempt.solver)
                 && (attempt.keeps_to_triggers() || !options.keeps_to_triggers)
@@ -106,13 +105,15 @@ impl<'a> Race<'a> {
             outputs,
             won,
             reports,
+            is_doubted,
         }
     }
 
     /// Goes on without the built-in prover's own search.
-    fn finish(&mut self, mut steps: u64) -> Result<()> {
+    fn finish(&mut self, mut steps: u64, is_called_off: &dyn Fn() -> bool) -> Result<()> {
         while !self.advance(steps, NAP)
             && self.waiting.len() + self.running.len() + self.leads.len() > 0
+            && !is_called_off()
         {
             match interrupt::check_now() {
                 // What the built-in prover found still explains the failure best.
@@ -197,6 +198,7 @@ impl<'a> Race<'a> {
             Ok(answer) => answer,
             Err(silence) => {
                 if silence == Silence::Satisfiable {
+                    self.is_doubted = true;
                     self.waiting.retain(|&other| ATTEMPTS[other].solver != solver);
                     self.running.retain(|&(other, _)| ATTEMPTS[other].solver != solver);
                 }

@@ -1,13 +1,13 @@
-//! The tactic `smt`, with the run's solvers to help.
+//! The tactics `smt` and `refute`, with the run's solvers to help.
 
 use std::cell::Cell;
 
 use holm_goal::{Call, Context, Goal, Progress, Tactic};
-use holm_logic::{Result, Term, Thm};
-use holm_refute::Effort;
+use holm_logic::{Error, Result, Term, Thm};
+use holm_refute::{Counterexample, Effort};
 use holm_smt::{GaveUp, Options, Outcome};
 
-use crate::{Selection, Solver, refute};
+use crate::{Modelling, Selection, Solver, refute};
 
 /// The steps for a counterexample, once the built-in prover has found no contradiction.
 const TEST_STEPS: u64 = 50_000;
@@ -15,9 +15,42 @@ const TEST_STEPS: u64 = 50_000;
 /// Takes the place of [`holm_smt::SMT`].
 pub const SMT: Tactic = Tactic { run, ..holm_smt::SMT };
 
+/// Takes the place of [`holm_refute::REFUTE`].
+pub const REFUTE: Tactic = Tactic { run: with_models, ..holm_refute::REFUTE };
+
+fn with_models(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
+    holm_refute::refute_with(context, goal, call, &|effort| counterexample(context, goal, effort))
+}
+
+/// Like [`holm_refute::refute`], with the run's solvers at work beside the tests.
+pub fn counterexample(
+    context: &Context,
+    goal: &Goal,
+    effort: Effort,
+) -> Result<Option<Counterexample>> {
+    let solvers = Selection::of(context);
+    holm_refute::refute_by(context.env, goal, effort, &|finder, steps| {
+        let asks = !solvers.0.is_empty();
+        let modelling = asks.then(|| Error::attempt(Modelling::start(finder, &solvers)));
+        match modelling.transpose()?.flatten() {
+            Some(mut modelling) => {
+                modelling.test(finder, steps)?;
+                modelling.wait(finder).map(|_| finder.is_done())
+            }
+            None => finder.test(steps),
+        }
+    })
+}
+
+impl Selection {
+    /// The solvers that a tactic may use.
+    pub fn of(context: &Context) -> Selection {
+        Selection(context.settings.solvers.iter().filter_map(|name| Solver::named(name)).collect())
+    }
+}
+
 fn run(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
-    let named = context.settings.solvers.iter().filter_map(|name| Solver::named(name));
-    let solvers = Selection(named.collect());
+    let solvers = Selection::of(context);
     // No solver is waited for on a goal that is false.
     let is_false = Cell::new(false);
     let inspect = |_: &GaveUp| {

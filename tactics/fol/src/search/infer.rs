@@ -83,6 +83,7 @@ impl Search {
                 self.decreasing(into, 1)?;
                 self.instances(into.clause, 1, None, &mut literals);
                 for literal in &mut literals {
+                    (self.bank.size(*literal) / 16 <= self.size_limit).then_some(())?;
                     *literal = literal.map(|side| self.bank.replace(side, old, new));
                 }
                 self.instances(from.clause, 0, Some(from.literal), &mut literals);

@@ -36,7 +36,12 @@ pub struct Unifier {
     /// The instances of the variables that have been applied.
     images: Bindings<Id>,
     fresh: usize,
+    /// The steps left. A unifier that is small as a DAG can be too large to walk, or to use.
+    fuel: u32,
 }
+
+/// The steps that a unification may take besides those for the terms as they are.
+const UNIFICATION_STEPS: u32 = 5_000;
 
 fn slot(bank: &Bank, (term, scope): Scoped) -> Option<usize> {
     Some(bank[term].variable()? * 2 + scope)
@@ -48,6 +53,7 @@ impl Unifier {
         self.bindings.undo(0);
         self.images.undo(0);
         self.fresh = 0;
+        self.fuel = bank[a.0].size.saturating_add(bank[b.0].size).saturating_add(UNIFICATION_STEPS);
         bank[a.0].sort == bank[b.0].sort && self.extend(bank, a, b)
     }
 
@@ -58,9 +64,15 @@ impl Unifier {
         term
     }
 
-    fn occurs(&self, bank: &Bank, variable: Scoped, term: Scoped) -> bool {
+    fn is_spent(&mut self) -> bool {
+        self.fuel = self.fuel.saturating_sub(1);
+        self.fuel == 0
+    }
+
+    fn occurs(&mut self, bank: &Bank, variable: Scoped, term: Scoped) -> bool {
         let (term, scope) = self.resolve(bank, term);
         (term, scope) == variable
+            || self.is_spent()
             || bank[term].variables != 0
                 && bank.arguments(term).iter().any(|&x| self.occurs(bank, variable, (x, scope)))
     }
@@ -79,6 +91,7 @@ impl Unifier {
         }
         let mut pairs = bank.arguments(a.0).iter().zip(bank.arguments(b.0));
         bank[a.0].head == bank[b.0].head
+            && !self.is_spent()
             && pairs.all(|(&x, &y)| self.extend(bank, (x, a.1), (y, b.1)))
     }
 

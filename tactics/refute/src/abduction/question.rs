@@ -1,5 +1,6 @@
 //! A goal taken apart, and what can be told of a conjecture from its form alone.
 
+use holm_logic::number::Op;
 use holm_logic::prelude::*;
 
 use super::branch::Classes;
@@ -173,11 +174,17 @@ impl Question {
         })
     }
 
-    /// Whether `conjecture` brings in functions from the axioms, and is the longer for it.
+    /// Whether `conjecture` brings in functions from the axioms, and is the longer for it, or has
+    /// a product that the prover made up.
     fn is_digression(&self, conjecture: &Term) -> bool {
+        let is_new_product = |part: &Term| {
+            matches!(number::as_operation::<2>(part), Some((_, Op::Mul, factors))
+                if factors.iter().all(|own| own.variable_bits() != 0) && !self.parts.contains(part))
+        };
         let is_variant = predicate(conjecture) == predicate(&self.conclusion);
         let longest = if is_variant { length(&self.conclusion) } else { LONGEST };
         !self.is_familiar(conjecture) && length(conjecture) > longest.min(LONGEST_UNFAMILIAR)
+            || conjecture.subterms().any(is_new_product)
     }
 
     /// Whether each function in `conjecture` occurs in the goal outside its quantified hypotheses.

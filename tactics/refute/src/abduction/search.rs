@@ -229,7 +229,9 @@ impl<'a> Search<'a> {
         let all = [question.known(), vec![denial.clone(), term.clone()]].concat();
         holm_logic::axioms::require_proved(&theorem, &all, &connective::falsity())?;
         let is_used = theorem.has_hyp(&denial) && theorem.has_hyp(&term);
-        Ok(is_used.then_some(Found { term, is_necessary, is_narrow }))
+        // That `a < b` gives `a <= b` tells nothing of this goal.
+        let is_trite = theorem.hyps().len() == 2 && question.resembles_conclusion(&term);
+        Ok((is_used && !is_trite).then_some(Found { term, is_necessary, is_narrow }))
     }
 
     fn implies(&mut self, stronger: usize, weaker: usize) -> Result<bool> {

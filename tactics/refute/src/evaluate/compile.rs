@@ -42,17 +42,21 @@ fn at_type(term: &Term, generic: &Type, actual: &Type) -> Option<Term> {
     generic.matches(actual, &mut types).then(|| term.subst(&types, &[]).ok())?
 }
 
+/// The parameters and the body of the constant `head`, at its type, as its `def` wrote them.
+pub fn equation(env: &Env, head: &Term) -> Option<(Vec<Term>, Term)> {
+    let fact = env.constant_fact(head.as_const()?, "")?;
+    let own = fact.claim().as_eq()?.0.head();
+    let claim =
+        at_type(fact.claim(), own.ty(), head.ty()).filter(|_| own.as_const() == head.as_const())?;
+    let (left, body) = claim.as_eq()?;
+    let parameters: Vec<Term> = left.spine().1.into_iter().cloned().collect();
+    (claim.free_vars() == parameters).then(|| (parameters, body.clone()))
+}
+
 /// The closed `fun` that the constant `head` is equal to, as its `def` wrote it.
 pub fn definition(env: &Env, head: &Term) -> Option<Term> {
-    let fact = env.constant_fact(head.as_const()?, "")?;
-    let (left, body) = fact.claim().as_eq()?;
-    let (own, parameters) = left.spine();
-    let parameters: Vec<Term> = parameters.into_iter().cloned().collect();
-    let function = Term::abs_all(&parameters, body).ok()?;
-    let is_definition = own.as_const() == head.as_const()
-        && left.free_vars() == parameters
-        && function.free_vars().is_empty();
-    at_type(&function, own.ty(), head.ty()).filter(|_| is_definition)
+    let (parameters, body) = equation(env, head)?;
+    Term::abs_all(&parameters, &body).ok()
 }
 
 /// The inductive predicate `head`, as "one of its rules applies".
@@ -98,6 +102,15 @@ impl Machine {
         let node =
             Node::new(self.code(term).unwrap_or(Code::Value(UNKNOWN)), term.loose() as usize);
         self.compiled.entry(term.clone()).or_insert(node).clone()
+    }
+
+    /// The `fun` that a closure was made from, if it depends on nothing that a model chooses.
+    pub fn source(&mut self, function: &Value) -> Option<Term> {
+        let Value::Closure(closure) = function else { return None };
+        let is_own = |(_, node): &(&Term, &Rc<Node>)| Rc::ptr_eq(node, &closure.lambda);
+        let term = self.compiled.iter().find(is_own)?.0.clone();
+        let is_fixed = |own: &Term| matches!(self.meaning(own).0, Meaning::Constructor(_));
+        (term.loose() == 0 && term.free_vars().iter().all(is_fixed)).then_some(term)
     }
 
     fn compile_all(&mut self, terms: &[&Term]) -> Vec<Rc<Node>> {
@@ -240,6 +253,17 @@ impl Machine {
             "nat.xor" => primitive(Primitive::BitXor, 2),
             "word.shl" => primitive(Primitive::ShiftLeft(holm_bitvec::width(range)?), 2),
             "word.lshr" => primitive(Primitive::ShiftRight(holm_bitvec::width(range)?), 2),
+            // The library proves that the counts which these give are those of a bag.
+            "list.to_bag" | "bag.empty" | "bag.insert" | "bag.erase" | "bag.add" | "bag.filter" => {
+                let (parameters, body) = equation(&self.env, head)?;
+                let (abstraction, counts) = body.as_app()?;
+                let unchecked = Term::var("|bag", abstraction.ty());
+                self.meanings
+                    .insert(unchecked.clone(), (Meaning::Primitive(Primitive::Identity), 1));
+                let function = Term::abs_all(&parameters, &unchecked.app(counts).ok()?).ok()?;
+                let is_abstraction = matches!(abstraction.as_const()?.origin(), Origin::Abs(_));
+                is_abstraction.then(|| self.define(function, false))
+            }
             "dimension" => {
                 let word = Type::app(&library::type_op("word").ok()?, vec![domains[0].clone()]);
                 Some((Meaning::Value(Value::int(holm_bitvec::width(&word.ok()?)?)), 1))

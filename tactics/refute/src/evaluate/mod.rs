@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use code::Code;
 pub use code::Node;
-pub use compile::{Meaning, definition};
+pub use compile::{Meaning, definition, equation};
 use sorts::Listing;
 pub use sorts::{MAP, SET, Sort, Variant};
 use value::Closure;
@@ -26,6 +26,8 @@ pub use value::{Hole, Junction, UNKNOWN, Value};
 
 /// How deeply calls may be nested, with the least fuel and with the most.
 const DEPTHS: [u64; 2] = [150, 3_000];
+/// The steps between two looks at the clock.
+const POLL_INTERVAL: u64 = 20_000;
 /// The stamp of a value that is the same in every model.
 const ALWAYS: u64 = u64::MAX;
 
@@ -68,6 +70,7 @@ pub struct Machine {
     /// The work done so far.
     pub steps: u64,
     limit: u64,
+    next_poll: u64,
 }
 
 impl Machine {
@@ -132,16 +135,33 @@ impl Machine {
 
     /// The value of closed code, found in about `fuel` steps at the most.
     pub fn run(&mut self, node: &Rc<Node>, fuel: u64) -> Value {
+        self.refuel(fuel);
+        self.evaluate(node)
+    }
+
+    /// The value of a function on an argument.
+    pub fn applied(&mut self, function: &Value, argument: &Value, fuel: u64) -> Value {
+        self.refuel(fuel);
+        self.apply(function, argument)
+    }
+
+    fn refuel(&mut self, fuel: u64) {
         if self.epoch == 0 || self.is_spent() {
             // What the last run kept may be unknown only for want of fuel.
             self.epoch = self.stamp();
         }
         self.limit = self.steps.saturating_add(fuel);
         (self.deepest, self.has_run_away) = ((fuel / 1_000).clamp(DEPTHS[0], DEPTHS[1]), false);
-        self.evaluate(node)
     }
 
     fn is_spent(&mut self) -> bool {
+        if self.steps >= self.next_poll {
+            // The caller's own check reports the interruption.
+            match interrupt::check_now() {
+                Ok(()) => self.next_poll = self.steps + POLL_INTERVAL,
+                Err(_) => self.limit = 0,
+            }
+        }
         let is_spent = self.steps > self.limit || self.depth > self.deepest;
         self.has_run_away |= self.depth > self.deepest && self.guesses == 0;
         self.consulted += u64::from(is_spent);
@@ -239,7 +259,17 @@ impl Machine {
                 }
             }
             Code::Member([element, list]) => self.is_member(element, list),
-            Code::Primitive(primitive, operands) => primitive.apply(&self.evaluate_all(operands)),
+            Code::Primitive(primitive, operands) => {
+                let operands = self.evaluate_all(operands);
+                match primitive::cost(&operands) {
+                    0 => primitive.apply(&operands),
+                    _ if self.is_spent() => UNKNOWN,
+                    cost => {
+                        self.steps += cost;
+                        primitive.apply(&operands)
+                    }
+                }
+            }
             Code::Call(number, arguments) => {
                 let arguments = self.evaluate_all(arguments);
                 self.call(*number, &arguments)

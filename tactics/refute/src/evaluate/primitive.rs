@@ -34,6 +34,20 @@ fn exponent(power: &IBig, base_bits: usize) -> Option<usize> {
     usize::try_from(power).ok().filter(|power| power.saturating_mul(base_bits) <= MOST_BITS)
 }
 
+/// The steps that an operation counts as besides its first, which matter only for long numbers.
+#[inline]
+pub fn cost(operands: &[Value]) -> u64 {
+    let words = |operand: &Value| match operand {
+        Value::Int(number) => number.as_sign_words().1.len(),
+        Value::Real(number) => {
+            number.numerator().as_sign_words().1.len() + number.denominator().as_words().len()
+        }
+        _ => 0,
+    };
+    let longest = operands.iter().map(words).max().unwrap_or(0) as u64;
+    longest * longest / 32
+}
+
 impl Primitive {
     pub fn apply(&self, operands: &[Value]) -> Value {
         let known = self.known(operands);

@@ -109,6 +109,39 @@ impl Machine {
         }
     }
 
+    /// Whether `value` is one of those that `ty` has in this model, as far as it is known.
+    pub fn fits(&mut self, mut value: &Value, ty: &Type) -> bool {
+        let is_below = |number: &IBig, end: IBig| (IBig::ZERO..end).contains(number);
+        let sort = self.sort(ty);
+        while let (Value::Table(..), [key, result, other], Sort::Function(domain, range)) =
+            (value, value.parts(), &*sort)
+        {
+            if !(self.fits(key, domain) && self.fits(result, range)) {
+                return false;
+            }
+            value = other;
+        }
+        match (value, &*sort) {
+            (Value::Unknown(_), _) | (Value::Bool(_), Sort::Bool) => true,
+            (Value::Int(_), Sort::Number(Number::Int)) => true,
+            (Value::Real(_), Sort::Number(Number::Real)) => true,
+            (Value::Int(number), Sort::Number(Number::Nat)) => *number >= IBig::ZERO,
+            (Value::Int(number), Sort::Word(width)) => is_below(number, IBig::ONE << *width),
+            (Value::Int(number), Sort::Element) => is_below(number, self.size(ty).into()),
+            (Value::Data(number, fields), Sort::Data(variants)) => {
+                variants.get(*number).is_some_and(|variant| {
+                    fields.len() == variant.fields.len()
+                        && fields.iter().zip(&variant.fields).all(|(own, ty)| self.fits(own, ty))
+                })
+            }
+            (Value::Table(own, parts), Sort::Function(domain, range)) => {
+                own == domain && matches!(&parts[..], [usual] if self.fits(usual, range))
+            }
+            (Value::Closure(_), _) => self.source(value).is_some_and(|term| term.ty() == ty),
+            _ => false,
+        }
+    }
+
     /// Whether `ty` is known to have more than `count` values.
     pub fn has_more_than(&mut self, ty: &Type, count: usize) -> bool {
         match *self.sort(ty) {

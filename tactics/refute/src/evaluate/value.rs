@@ -34,6 +34,9 @@ pub struct Closure {
     pub captured: Vec<Value>,
 }
 
+/// The most parts of two values that are compared to see whether they are written alike.
+const MOST_COMPARED: u32 = 10_000;
+
 pub const UNKNOWN: Value = Value::Unknown(None);
 
 impl Value {
@@ -88,10 +91,16 @@ impl Value {
         (keys, base)
     }
 
-    /// Whether both are known and written alike, so that they are equal.
+    /// Whether both are known and written alike, so that they are equal. A value that is small only
+    /// because its parts are shared is not compared in full.
     pub fn is_identical(&self, other: &Value) -> bool {
-        let all = |a: &[Value], b: &[Value]| {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_identical(b))
+        self.is_alike(other, &mut { MOST_COMPARED })
+    }
+
+    fn is_alike(&self, other: &Value, fuel: &mut u32) -> bool {
+        let mut all = |a: &[Value], b: &[Value]| {
+            *fuel = fuel.saturating_sub(1);
+            *fuel > 0 && a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_alike(b, fuel))
         };
         match (self, other) {
             (Value::Bool(a), Value::Bool(b)) => a == b,

@@ -211,8 +211,8 @@ impl Graph {
         Ok(())
     }
 
-    /// Writes a quantifier's body, with a `let` for each part that it holds twice.
-    fn write_scope(&mut self, body: NodeId, out: &mut String) -> Result<()> {
+    /// Writes the body of a quantifier or a function, with a `let` for each part that it holds twice.
+    pub fn write_scope(&mut self, body: NodeId, out: &mut String) -> Result<()> {
         let (mut pending, mut visits) = (vec![body], FxHashMap::<NodeId, u32>::default());
         while let Some(id) = pending.pop() {
             let node = &self.nodes[id];

@@ -4,12 +4,14 @@
 //! Variable 1 of quantifier 7 is `x7_1`, or the function `w7_1` if it stands for a witness.
 
 mod graph;
+mod meanings;
 mod operators;
 mod quantifiers;
 
 use std::fmt::Write;
 use std::rc::Rc;
 
+use holm_formats::smtlib::Script;
 use holm_formats::smtlib::vocabulary::{self as hol, Shape};
 use holm_logic::prelude::*;
 use rustc_hash::FxHashMap;
@@ -60,6 +62,8 @@ pub struct Export {
     has_quantifier: FxHashMap<Term, bool>,
     /// The free variables that stand for the bound ones around the current term.
     scope: Vec<quantifiers::Variable>,
+    /// If the problem asks for a model, what its symbols mean.
+    meanings: Option<meanings::Meanings>,
 }
 
 /// The name of the constant at the head of a term, or nothing, and its arguments.
@@ -71,21 +75,33 @@ pub fn operation(term: &Term) -> (&str, Vec<&Term>) {
 impl Export {
     pub fn new(assertions: &[Term]) -> Result<Export> {
         let mut export = Export::default();
-        for assertion in assertions {
-            if assertion.depth() > MAX_DEPTH {
-                fail!("the problem is too deep to send to a solver");
-            }
-            let root = export.node(assertion, Polarity::True)?;
-            export.roots.push(root);
-        }
+        export.add_roots(assertions)?;
         export.graph.write(&export.roots, &mut export.text)?;
         Ok(export)
     }
 
+    fn add_roots(&mut self, assertions: &[Term]) -> Result<()> {
+        for assertion in assertions {
+            if assertion.depth() > MAX_DEPTH {
+                fail!("the problem is too deep to send to a solver");
+            }
+            let root = self.node(assertion, Polarity::True)?;
+            self.roots.push(root);
+        }
+        Ok(())
+    }
+
+    /// What gives SMT-LIB's operators, and this problem's sorts, their meanings in a reply.
+    pub fn script(&self) -> Script {
+        let named = |(index, ty): (usize, &Type)| (format!("S{index}"), ty.clone());
+        Script::with_sorts(self.sorts.iter().enumerate().map(named))
+    }
+
     /// Naturals are integers, which their declarations keep from being negative.
     fn sort(&mut self, ty: &Type) -> Rc<str> {
-        if let Some(name) = self.sort_names.get(ty) {
-            return name.clone();
+        if let Some(name) = self.sort_names.get(ty).cloned() {
+            self.refer_to(&name);
+            return name;
         }
         let name: Rc<str> = match hol::shape(ty) {
             Shape::Bool => "Bool".into(),
@@ -96,10 +112,13 @@ impl Export {
                 format!("(Array {} {})", self.sort(&key), self.sort(&value)).into()
             }
             Shape::Function(..) | Shape::Other => {
-                let name = format!("S{}", self.sorts.len());
-                let _ = writeln!(self.text, "(declare-sort {name} 0)");
+                let name: Rc<str> = format!("S{}", self.sorts.len()).into();
                 self.sorts.push(ty.clone());
-                name.into()
+                self.sort_names.insert(ty.clone(), name.clone());
+                if self.declare_datatype(ty, &name).is_none() {
+                    let _ = writeln!(self.text, "(declare-sort {name} 0)");
+                }
+                name
             }
         };
         self.sort_names.insert(ty.clone(), name.clone());
@@ -202,22 +221,31 @@ impl Export {
         if let Some(node) = self.operator(term, name, arguments)? {
             return Ok(node);
         }
+        self.meaning(term)?.map_or_else(|| self.uninterpreted(term), Ok)
+    }
+
+    /// The name of `head` on so many arguments, and whether it is new.
+    fn symbol(&mut self, head: &Term, arity: usize) -> (Rc<str>, bool) {
+        let count = self.symbols.len();
+        let name = self.symbol_names.entry((head.clone(), arity)).or_insert_with(|| {
+            self.symbols.push(head.clone());
+            format!("f{count}").into()
+        });
+        (name.clone(), self.symbols.len() > count)
+    }
+
+    fn uninterpreted(&mut self, term: &Term) -> Result<NodeId> {
         // The head of a symbol must be closed, so it takes the variables in it as arguments.
-        let (head, _) = term.spine();
+        let (head, arguments) = term.spine();
         let captured =
             self.captured(head).into_iter().map(|variable| variable.term).collect::<Vec<_>>();
         let head =
             captured.iter().try_rfold(head.clone(), |body, variable| Term::abs(variable, &body))?;
-        let operands =
-            self.values(&captured.iter().chain(arguments.iter().copied()).collect::<Vec<_>>())?;
-        let key = (head, operands.len());
-        let name = self.symbol_names.get(&key).cloned().unwrap_or_else(|| {
-            let name: Rc<str> = format!("f{}", self.symbols.len()).into();
+        let operands = self.values(&captured.iter().chain(arguments).collect::<Vec<_>>())?;
+        let (name, is_new) = self.symbol(&head, operands.len());
+        if is_new {
             self.declare(&name, &operands, term.ty());
-            self.symbols.push(key.0.clone());
-            self.symbol_names.insert(key, name.clone());
-            name
-        });
+        }
         Ok(self.apply(name, &operands, term.ty()))
     }
 }

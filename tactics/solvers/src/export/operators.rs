@@ -95,16 +95,23 @@ impl Export {
         if let Some(text) = literal(term) {
             return Ok(Some(self.apply(text, &[], term.ty())));
         }
-        if let Some(quotient) = guarded_quotient(name, arguments) {
+        if let Some(quotient) =
+            guarded_quotient(name, arguments).filter(|_| self.meanings.is_none())
+        {
             return Ok(Some(self.values(&[quotient])?[0]));
         }
         if let Some(symbol) = symbol(term, name, arguments) {
             let operands = self.values(&arguments[usize::from(name == "word.extract")..])?;
-            return Ok(Some(self.apply(symbol, &operands, term.ty())));
+            let node = self.apply(symbol, &operands, term.ty());
+            return self.total(term, node).map(Some);
         }
         let ty = term.ty();
         Ok(Some(match (name, arguments) {
             ("int.of_nat", [_]) => self.values(arguments)?[0],
+            ("nat.succ", [_]) => {
+                let operands = [self.values(arguments)?[0], self.apply("1", &[], ty)];
+                self.apply("+", &operands, ty)
+            }
             ("map.const", [_]) => {
                 let (sort, operands) = (self.sort(ty), self.values(arguments)?);
                 self.apply(format!("(as const {sort})"), &operands, ty)

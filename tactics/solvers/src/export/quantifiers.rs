@@ -12,7 +12,7 @@ pub struct Variable {
     pub term: Term,
     pub quantifier: usize,
     pub position: usize,
-    node: NodeId,
+    pub node: NodeId,
 }
 
 /// One occurrence of a run of quantifiers of one kind.
