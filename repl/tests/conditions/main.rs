@@ -14,6 +14,7 @@ mod interactive;
 mod large_inputs;
 mod library;
 mod meaning;
+mod models;
 mod protocol;
 mod refuting;
 mod rewriting;

@@ -11,6 +11,7 @@ const DEFINITIONS: &str = "
     datatype tree = Leaf | Node (left : tree) (key : int) (right : tree)
     def mirror (t : tree) : tree :=
       match t with | Leaf => Leaf | Node l k r => Node (mirror r) k (mirror l) end
+    typedef positive := fun (n : nat) => 0 < n by { use 1; arith }
     def hidden : int := select k, 0 < k";
 
 /// The verdicts on theorems with these statements, and a proof that fails.
@@ -38,6 +39,8 @@ fn false_theorems_get_small_counterexamples() {
         ("(f g : nat -> nat) (n : nat) : f (g n) = g (f n)", "f = fun"),
         ("(x : word 32) : x <= x + 1", "x = 4294967295"),
         ("(x y : int) : x + y = 12345 -> x - y != 4321", "x = 8333, y = 4012"),
+        ("(p : positive) : 2 <= positive.rep p", "mk 1"),
+        ("(a b : bag int) : a + b = a", "to_bag [0]"),
         ("(x : real) : 3 * x != 1", "x = 1 / 3"),
         ("(f : int -> int) : (forall x, 0 <= f x) -> f 1 = f 2", "f = fun"),
         ("(a : array int) : exists i, 0 <= i /\\ i < a.length /\\ a.[i] = 0", "a = "),
@@ -67,11 +70,17 @@ fn true_and_unspecified_claims_are_never_refuted() {
         "(xs : list int) : xs.[length xs] = 0",
         ": Leaf.key = 0",
         ": hidden = 2",
+        "(p : positive) : 0 < positive.rep p",
+        "(a b : bag int) : a + b = b + a",
+        "(a : bag 'a) (x : 'a) : bag.erase x (bag.insert x a) = a",
     ];
     let found = verdicts(statements.into_iter(), "assumption");
     assert_eq!(found.len(), statements.len());
     for (statement, verdict) in statements.iter().zip(found) {
         assert_eq!(verdict["status"], "unknown", "{statement}: {verdict}");
+        let message = verdict["message"].as_str().unwrap();
+        let doubt = "k = 0, for which `forall j : int, j * j < 500` could not be checked";
+        assert!(!message.contains("candidate") || message.contains(doubt), "{message}");
     }
 }
 
@@ -88,6 +97,49 @@ fn the_missing_hypothesis_comes_first() {
     let script = "(declare-const i Int) (declare-const n Int) (declare-const next Int)
         (assert (= next (+ i 1))) (assert (not (<= next n))) (check-sat)";
     assert!(prove(script, "").stdout.contains(r#""suggestions":["(< i n)""#));
+}
+
+#[test]
+fn a_suggestion_says_what_the_goal_comes_to() {
+    let declarations = "(declare-sort A 0) (declare-const a A) (declare-const b A)
+        (declare-const i Int) (declare-const j Int) (declare-const n Int) (declare-const m Int)
+        (declare-fun size (A) Int) (declare-fun at (A Int) Int) (declare-fun put (A Int) A)
+        (declare-fun zeros (A Int) Bool) (declare-fun path (A A) Bool) (declare-fun live (A) Bool)
+        (assert (forall ((x A) (k Int)) (= (size (put x k)) (size x))))
+        (assert (forall ((x A) (y A)) (=> (path x y) (live y))))
+        (assert (forall ((x A) (k Int))
+          (= (zeros x k) (forall ((l Int)) (=> (and (<= 0 l) (< l k)) (= (at x l) 0))))))";
+    let cases = [
+        // Through an equation and an axiom.
+        ("(and (live a) (= b (put a i)))", "(and (<= 0 7) (< 7 (size b)))", "(< 7 (size a))"),
+        // An invariant in the state before.
+        ("(and (= (at a i) 0) (= j (+ i 1)))", "(zeros a (+ i 1))", "(zeros a i)"),
+        // The premise of an axiom.
+        ("(not (= a b))", "(live b)", "(path a b)"),
+        // Two parts of three.
+        ("(<= 0 m)", "(and (<= 0 m) (< i n) (< j m))", "(and (< i n) (< j m))"),
+        // Why a branch is never taken.
+        ("(and (= j (+ i 1)) (< n j))", "false", "(< i n)"),
+    ];
+    let query = |(known, goal, _): &(_, _, _)| {
+        format!("(push) (assert {known}) (assert (not {goal})) (check-sat) (pop)")
+    };
+    let script = declarations.to_string() + &cases.iter().map(query).collect::<String>();
+    let run = prove(&script, "--steps 50000 --timeout 60");
+    assert_eq!(run.lines().len(), cases.len());
+    for (line, (.., suggestion)) in run.lines().iter().zip(cases) {
+        assert!(line.contains(&format!(r#""suggestions":["{suggestion}""#)), "{line}");
+    }
+}
+
+#[test]
+fn the_goal_in_other_words_is_no_suggestion() {
+    let script = "(declare-sort A 0) (declare-const a A) (declare-const alias Int)
+        (declare-fun good (Int) Bool) (declare-fun size (A) Int) (declare-fun same (A) A)
+        (assert (forall ((x A)) (! (= (same x) x) :pattern ((size x)))))
+        (assert (= alias (size a))) (assert (not (good (size a)))) (check-sat)";
+    let run = prove(script, "--steps 50000 --timeout 60");
+    assert!(run.lines().len() == 1 && !run.stdout.contains("suggestions"), "{}", run.stdout);
 }
 
 #[test]
@@ -112,6 +164,15 @@ fn a_false_theorem_is_noticed_when_it_is_stated() {
     let printed = run.stdout + &run.stderr;
     for part in ["the theorem is false for a = 0, b = 1", "the goal is false", "from `b <= a`"] {
         assert!(printed.contains(part), "{printed}");
+    }
+}
+
+#[test]
+fn a_counterexample_is_shown_once() {
+    for proof in ["refute", "auto", "{ intros; arith }"] {
+        let found = verdicts([": forall (a b : nat), a - b + b = a"].into_iter(), proof);
+        let message = found[0]["message"].as_str().unwrap();
+        assert_eq!(message.matches("a = 0, b = 1").count(), 1, "{message}");
     }
 }
 

@@ -35,20 +35,25 @@ fn each_solver_leads_to_a_kernel_proof() {
     }
 }
 
-/// `holm prove` on a false goal, with a shell script in the place of z3.
-fn with_fake(folder: &Path, script: &str, timeout: u32) -> Command {
+/// A program in `folder` that runs a shell script.
+pub fn fake(folder: &Path, script: &str) -> PathBuf {
     let source = write(folder, "source", &format!("#!/bin/sh\n{script}\n"));
     fs::set_permissions(&source, fs::Permissions::from_mode(0o755)).unwrap();
     // A file that this process has had open for writing may be too busy to run.
     assert!(
         Command::new("cp").args(["source", "z3"]).current_dir(folder).status().unwrap().success()
     );
+    folder.join("z3")
+}
+
+/// `holm prove` on a false goal, with a shell script in the place of z3.
+fn with_fake(folder: &Path, script: &str, timeout: u32) -> Command {
     let mut command = holm(&format!("prove --json --solvers z3 --timeout {timeout}"));
     let goal =
         format!("(declare-fun f (Int) Int) (assert (forall ((y Int)) (> (f y) y))) {INVALID}");
     command
         .arg(write(folder, "goal.smt2", &goal))
-        .env("HOLM_Z3", folder.join("z3"))
+        .env("HOLM_Z3", fake(folder, script))
         .current_dir(folder);
     command
 }

@@ -58,6 +58,19 @@ fn what_does_not_follow_is_not_proved() {
             "fof(a, conjecture, $true). fof(b, conjecture, p).",
             "fof(a, axiom, p(c)). cnf(b, conjecture, p(X)).",
             "fof(a, conjecture, ![X]: X = 'X').",
+            "fof(a, conjecture, ![X, Y]: (p(f(X)) => p(Y))).",
+        ],
+        "CounterSatisfiable",
+    );
+    check(
+        &[r#"cnf(a, axiom, p("a") | q). cnf(b, axiom, ~p("b")). cnf(c, axiom, ~q)."#],
+        "Satisfiable",
+    );
+    check(
+        &[
+            "fof(a, conjecture, 1 != 2).",
+            // All its models are infinite.
+            "cnf(a, axiom, s(X) != z). cnf(b, axiom, s(X) != s(Y) | X = Y).",
             "tff(a, conjecture, $quotient_e(1, 0) = 0).",
             "tff(a, conjecture, $quotient(1.0, 0.0) = $quotient(2.0, 0.0)).",
             "tff(a, conjecture, ![X: $real]: ?[Y: $rat]: $to_real(Y) = X).",
@@ -109,7 +122,7 @@ fn includes_are_found_and_certificates_replay() {
     write(folder.path(), "no.p", "include('facts.ax', [one]). fof(goal, conjecture, q).");
     write(folder.path(), "group.tptp", &group_problem());
     let proved = go("prove --solvers none --certs certs .");
-    for line in ["GaveUp for no", "Theorem for yes", "Theorem for group"] {
+    for line in ["CounterSatisfiable for no", "Theorem for yes", "Theorem for group"] {
         assert!(proved.lines().contains(&&*format!("% SZS status {line}")), "{}", proved.stdout);
     }
     assert_eq!(go("verify --json --certs certs .").field("by"), ["certificate", "", "certificate"]);

@@ -12,6 +12,8 @@ use crate::theory::{Theory, is_inductive};
 
 /// So many steps of `smt` take as long as one step of this search.
 pub const SMT_STEPS_PER_STEP: u64 = 8;
+/// And so many of the evaluator.
+const EVALUATION_STEPS_PER_STEP: u64 = 40;
 /// The most inductions that are tried on one goal.
 const MOST_INDUCTIONS: usize = 3;
 /// How deeply splits on `if` and `match` may nest.
@@ -94,7 +96,7 @@ impl<'a> Search<'a> {
     /// Counts work, and fails once the budget is spent.
     pub(crate) fn charge(&mut self, steps: u64) -> Result<()> {
         interrupt::check()?;
-        self.spent += steps + self.trials.take_steps() / 5;
+        self.spent += steps + self.trials.take_steps() / EVALUATION_STEPS_PER_STEP;
         if self.spent > self.budget {
             fail!("the budget is spent");
         }

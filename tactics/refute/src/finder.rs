@@ -262,7 +262,7 @@ impl ModelFinder {
     /// Keeps the present values as a candidate, unless they are plainly no model. Those of a goal
     /// must be known to break its target, since true goals too have values that cannot be checked.
     fn note_candidate(&mut self) -> Result<bool> {
-        let mut is_likely = true;
+        let (mut is_likely, mut doubt) = (true, None);
         for claim in self.open.iter().flat_map(|part| &part.claims) {
             let (is_last, is_plain) =
                 (Some(claim) == self.claims.last(), !self.quantified.contains(claim));
@@ -272,6 +272,7 @@ impl ModelFinder {
                 if is_plain && value.is(false) {
                     return Ok(false);
                 }
+                doubt = doubt.or((!value.is(true)).then(|| claim.clone()));
                 is_likely &= value.is(true) || !value.is(false) && (self.is_query || !is_last);
             }
         }
@@ -280,8 +281,8 @@ impl ModelFinder {
             let mut shown = all_of(&plain.cloned().collect::<Vec<_>>())?.free_vars();
             let unknowns: Set<&Term> = self.unknowns.iter().collect();
             shown.retain(|unknown| unknowns.contains(unknown));
-            self.candidate =
-                Some(self.machine.describe(&shown, false)).filter(|own| !own.values.is_empty());
+            let candidate = Counterexample { doubt, ..self.machine.describe(&shown, false) };
+            self.candidate = Some(candidate).filter(|own| !own.values.is_empty());
         }
         Ok(true)
     }

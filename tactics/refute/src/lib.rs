@@ -50,6 +50,8 @@ pub struct Counterexample {
     pub sizes: Vec<(Type, usize)>,
     /// Whether the goal is known to be false for them. Otherwise they are only a candidate.
     pub checked: bool,
+    /// For a candidate, a hypothesis that could not be evaluated.
+    pub doubt: Option<Term>,
 }
 
 impl Counterexample {
@@ -71,14 +73,18 @@ impl Counterexample {
     /// What it shows of `subject`, such as "the goal", as a sentence.
     pub fn verdict(&self, subject: &str) -> Error {
         let values = self.describe();
-        let words = match (self.checked, values.pieces().is_empty()) {
-            (true, true) => error!("{subject} is false"),
-            (true, false) => error!("{subject} is false for "),
-            (false, _) => {
-                error!("{subject} may be false; a candidate that could not be checked is ")
-            }
+        let (start, end) = match (self.checked, &self.doubt) {
+            (true, _) if values.pieces().is_empty() => return error!("{subject} is false"),
+            (true, _) => (error!("{subject} is false for "), error!("")),
+            (false, doubt) => (
+                error!("a candidate against {subject} is "),
+                match doubt {
+                    Some(doubt) => error!(", for which {} could not be checked", doubt),
+                    None => error!(", which could not be checked"),
+                },
+            ),
         };
-        words.pieces().iter().chain(values.pieces()).cloned().collect()
+        [start, values, end].iter().flat_map(Error::pieces).cloned().collect()
     }
 }
 

@@ -87,7 +87,7 @@ impl Machine {
             matches!(self.meaning(unknown).0, Meaning::Free).then_some(())?;
             Some((unknown.clone(), self.term(&self.get(unknown), unknown.ty())?))
         });
-        Counterexample { values: values.collect(), sizes: Vec::new(), checked }
+        Counterexample { values: values.collect(), sizes: Vec::new(), checked, doubt: None }
     }
 
     /// The value of a term that has no loose variable.

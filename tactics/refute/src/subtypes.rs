@@ -51,6 +51,7 @@ impl Subtypes {
 
     /// Turns the values of the new variables into those of the goal's own.
     pub fn restore(&self, found: &mut Counterexample) -> Result<()> {
+        found.doubt.take_if(|_| !self.0.is_empty());
         for (variable, value) in &mut found.values {
             if let Some((own, term)) = self.0.iter().find(|(_, term)| term.has_free(variable)) {
                 *value = term.subst(&[], &[(variable.clone(), value.clone())])?;

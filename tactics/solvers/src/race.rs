@@ -76,7 +76,7 @@ pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Re
     if let Outcome::GaveUp(gave_up) = &outcome
         && !is_called_off(0)
     {
-        race.finish(gave_up.steps.max(HEAD_START), &|| is_called_off(0))?;
+        race.finish(gave_up.steps.max(HEAD_START), &is_called_off)?;
     }
     let Race { won, reports, is_doubted, .. } = race;
     let helper = won.as_ref().map(|&(solver, _)| solver);
@@ -110,10 +110,11 @@ impl<'a> Race<'a> {
     }
 
     /// Goes on without the built-in prover's own search.
-    fn finish(&mut self, mut steps: u64, is_called_off: &dyn Fn() -> bool) -> Result<()> {
-        while !self.advance(steps, NAP)
+    fn finish(&mut self, mut steps: u64, is_called_off: &dyn Fn(u64) -> bool) -> Result<()> {
+        let mut is_idle = false;
+        while !self.advance(if is_idle { u64::MAX } else { steps }, NAP)
             && self.waiting.len() + self.running.len() + self.leads.len() > 0
-            && !is_called_off()
+            && !is_called_off(steps)
         {
             match interrupt::check_now() {
                 // What the built-in prover found still explains the failure best.
@@ -126,8 +127,8 @@ impl<'a> Race<'a> {
                 }
                 other => other?,
             }
-            let idle = self.running.is_empty() && self.waiting.is_empty();
-            steps = if idle { u64::MAX } else { steps.saturating_add(STEPS_PER_NAP) };
+            is_idle = self.running.is_empty() && self.waiting.is_empty();
+            steps = steps.saturating_add(STEPS_PER_NAP);
         }
         Ok(())
     }

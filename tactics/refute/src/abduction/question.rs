@@ -212,10 +212,12 @@ impl Question {
         self.bound.iter().any(|variable| conjecture.has_free(variable))
     }
 
-    /// Of terms that mean the same, people prefer the short ones, and then those about inputs,
+    /// Of terms that mean the same, people prefer the short ones with no repeated argument, and then those about inputs,
     /// which come first, to those about what was computed from them.
     pub fn plainness(&self, term: &Term) -> (usize, usize) {
         let ages = term.subterms().filter_map(|part| self.ages.get(part));
-        (length(term), ages.sum())
+        let arguments = term.spine().1;
+        let repeats = arguments.len() - arguments.iter().collect::<Set<_>>().len();
+        (length(term) + repeats, ages.sum())
     }
 }

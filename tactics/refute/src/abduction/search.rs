@@ -253,6 +253,7 @@ impl<'a> Search<'a> {
         let Found { term, is_narrow, .. } = &self.found[stronger];
         length(term) < length(&self.found[weaker].term)
             && !is_narrow
+            && term.spine().1.into_iter().filter_map(number::as_numeral).all(|own| own.is_zero())
             && self.question.is_familiar(term)
     }
 
