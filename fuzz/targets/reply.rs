@@ -1,4 +1,4 @@
-//! What a solver prints about a fixed problem, as hints for the prover.
+//! What a solver prints about a fixed problem, as hints for the prover and as a model.
 
 #![no_main]
 #![allow(dead_code)]
@@ -9,9 +9,11 @@ mod answer;
 mod export;
 #[path = "../../tactics/solvers/src/hints.rs"]
 mod hints;
+#[path = "../../tactics/solvers/src/model.rs"]
+mod model;
 
 use export::Export;
-use holm_logic::{Term, interrupt};
+use holm_logic::{Term, interrupt, library};
 use holm_smt::{Options, Outcome};
 
 thread_local! {
@@ -24,6 +26,12 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(|output: &[u8]| holm_fuzz::limited(|| {
     PROBLEM.with(|(assertions, export)| {
+        if let Ok(mut finder) = holm_refute::ModelFinder::new(&library::env(), assertions)
+            && let Ok(export) = finder.request().and_then(Export::for_model)
+            && let Some(proposal) = model::read(output, &export)
+        {
+            drop(finder.consider(&proposal));
+        }
         if let Ok(answer) = answer::Answer::read(output)
             && let Ok(found) = hints::Hints::read(&answer, export, assertions)
         {

@@ -187,7 +187,9 @@ impl Document {
             Ok(verdict) => verdict,
             Err(mut error) => {
                 report.findings = super::Findings::explain(&context, &stated.goal, &mut error);
-                self.admit(&stated).map(|_| Verdict::Failed(error))?
+                // Examining it may have used up the time.
+                holm_logic::interrupt::apart(None, || self.admit(&stated))
+                    .map(|_| Verdict::Failed(error))?
             }
         };
         Ok(())

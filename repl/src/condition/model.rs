@@ -63,6 +63,11 @@ impl<'a> Writer<'a> {
 
     /// A term with no binder, if SMT-LIB can say it.
     pub fn term(&self, term: &Term) -> Option<String> {
+        let mut text = String::new();
+        self.write(term, &mut text).map(|()| text)
+    }
+
+    fn write(&self, term: &Term, out: &mut String) -> Option<()> {
         if let Some(number) = number::as_numeral(term) {
             let digits = number.to_string();
             let magnitude = digits.trim_start_matches('-');
@@ -74,7 +79,8 @@ impl<'a> Writer<'a> {
                 Shape::Real => format!("{magnitude}.0"),
                 _ => magnitude.into(),
             };
-            return Some(if digits.starts_with('-') { format!("(- {text})") } else { text });
+            *out += &if digits.starts_with('-') { format!("(- {text})") } else { text };
+            return Some(());
         }
         let (head, arguments) = term.spine();
         let name = match head.kind() {
@@ -85,9 +91,14 @@ impl<'a> Writer<'a> {
             },
             _ => self.variable(head)?,
         };
-        let arguments = arguments.into_iter().map(|argument| self.term(argument));
-        let arguments = arguments.collect::<Option<Vec<_>>>()?.join(" ");
-        Some(if arguments.is_empty() { name } else { format!("({name} {arguments})") })
+        let [open, close] = if arguments.is_empty() { ["", ""] } else { ["(", ")"] };
+        out.extend([open, &name]);
+        for argument in arguments {
+            out.push(' ');
+            self.write(argument, out)?;
+        }
+        *out += close;
+        Some(())
     }
 
     fn variable(&self, variable: &Term) -> Option<String> {
@@ -142,8 +153,9 @@ impl<'a> Writer<'a> {
             let more = if text.chars().count() > LONGEST { " ..." } else { "" };
             Some(format!("{} = {text:.LONGEST$}{more}", declared(variable)?))
         };
+        let omitted = found.omitted.iter().filter_map(|own| Some(declared(own)? + " = ..."));
         let mut entries: Vec<String> =
-            values.iter().filter_map(entry).take(MOST_LISTED + 1).collect();
+            values.iter().filter_map(entry).chain(omitted).take(MOST_LISTED + 1).collect();
         if let Some(excess) = entries.get_mut(MOST_LISTED) {
             *excess = "...".into();
         }
@@ -175,6 +187,9 @@ impl Model {
 
     /// The answer to `get-model`.
     pub fn definitions(&self, semantics: &Semantics) -> Vec<String> {
+        if !self.found.omitted.is_empty() {
+            return vec!["(error \"the model is too large to print\")".into()];
+        }
         let writer = Writer::new(semantics);
         let own: Set<Term> = semantics.assertions.iter().flat_map(Term::free_vars).collect();
         let definition = |(variable, value): &(Term, Term)| {

@@ -15,6 +15,7 @@ mod large_inputs;
 mod library;
 mod meaning;
 mod models;
+mod oversized;
 mod protocol;
 mod refuting;
 mod rewriting;

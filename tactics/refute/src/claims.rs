@@ -11,13 +11,35 @@ constants! { pub TRIGGER = "trigger"; }
 /// The most definitions that the prover is told.
 const MOST_DEFINITIONS: usize = 30;
 
+/// The names of variables that are in use, each with how many others have been made from it.
+struct Names(Map<Name, usize>);
+
+impl Names {
+    fn of(formulas: &[Term]) -> Names {
+        let variables = formulas.iter().flat_map(Term::free_vars);
+        Names(variables.filter_map(|own| Some((own.as_var()?.clone(), 0))).collect())
+    }
+
+    fn fresh(&mut self, base: &Name) -> Name {
+        let mut name = base.clone();
+        while self.0.contains_key(&name) {
+            let count = self.0.entry(base.clone()).or_default();
+            *count += 1;
+            name = format!("{base}{count}").as_str().into();
+        }
+        self.0.insert(name.clone(), 0);
+        name
+    }
+}
+
 /// Claims that can all hold just if `formulas` can: conjunctions are taken apart, and outermost
 /// existential claims get new variables. The order is kept.
 pub fn flatten(formulas: &[Term]) -> Result<Vec<Term>> {
-    let (mut claims, mut seen, mut taken) = (Vec::new(), Set::default(), formulas.to_vec());
+    let (mut claims, mut seen, mut names) = (Vec::new(), Set::default(), None);
     let mut pending: Vec<_> =
         formulas.iter().rev().map(|formula| (formula.clone(), true)).collect();
     while let Some((formula, holds)) = pending.pop() {
+        interrupt::check()?;
         if !seen.insert((formula.clone(), holds)) {
             continue;
         }
@@ -28,11 +50,11 @@ pub fn flatten(formulas: &[Term]) -> Result<Vec<Term>> {
             }
             (Formula::Imp(p, q), false) => pending.extend([(q.clone(), false), (p.clone(), true)]),
             (Formula::Exists(predicate), true) | (Formula::Forall(predicate), false)
-                if predicate.as_abs().is_some() =>
+                if let Some((name, ty, _)) = predicate.as_abs() =>
             {
-                let (witness, body) = predicate.open(&taken)?;
-                taken.push(witness);
-                pending.push((body, holds));
+                let witness =
+                    Term::var(names.get_or_insert_with(|| Names::of(formulas)).fresh(name), ty);
+                pending.push((predicate.beta_apply(&witness)?, holds));
             }
             _ => match TRIGGER.matches(&formula) {
                 Some([_, body]) => pending.push((body.clone(), holds)),

@@ -79,10 +79,11 @@ fn root(links: &mut [usize], mut claim: usize) -> usize {
 }
 
 /// The claims in groups that can be given models one by one.
-fn independent(machine: &mut Machine, claims: &[Term]) -> Vec<Vec<Term>> {
+fn independent(machine: &mut Machine, claims: &[Term]) -> Result<Vec<Vec<Term>>> {
     let mut links: Vec<usize> = (0..claims.len()).collect();
     let mut users = Map::default();
     for (number, claim) in claims.iter().enumerate() {
+        interrupt::check()?;
         let mut needs = Needs::default();
         needs.add(machine, claim);
         let types = needs.types.iter().map(|ty| Term::var("", ty));
@@ -96,7 +97,7 @@ fn independent(machine: &mut Machine, claims: &[Term]) -> Vec<Vec<Term>> {
         groups[root(&mut links, number)].push(claim.clone());
     }
     groups.retain(|group| !group.is_empty());
-    groups
+    Ok(groups)
 }
 
 /// A conjunction that is shallow however many its parts are.
@@ -134,7 +135,7 @@ impl ModelFinder {
 
     fn with(mut machine: Machine, claims: &[Term], is_exact: bool) -> Result<Self> {
         let (mut open, mut unknowns) = (Vec::new(), Vec::new());
-        for claims in independent(&mut machine, claims) {
+        for claims in independent(&mut machine, claims)? {
             let (whole, mut needs) = (all_of(&claims)?, Needs::default());
             needs.add(&mut machine, &whole);
             unknowns.extend(needs.unknowns.iter().cloned());

@@ -9,10 +9,15 @@ use holm_logic::prelude::*;
 
 use crate::evaluate::{Machine, Sort, UNKNOWN, Value};
 
+/// The most parts of a random value. Records of records may have more in every value.
+const MOST_DRAWN: usize = 5_000;
+
 /// A SplitMix64 generator, with the numbers that the problem mentions.
 #[derive(Default)]
 pub struct Chance {
     state: u64,
+    /// How many more parts the value that is being drawn may have.
+    room: usize,
     pub numerals: Vec<IBig>,
 }
 
@@ -107,7 +112,13 @@ impl Machine {
 
     /// A random value with about `size` inner nodes.
     pub fn sample(&mut self, ty: &Type, size: usize, radius: usize, chance: &mut Chance) -> Value {
-        self.steps += 4;
+        chance.room = MOST_DRAWN;
+        self.draw(ty, size, radius, chance)
+    }
+
+    fn draw(&mut self, ty: &Type, size: usize, radius: usize, chance: &mut Chance) -> Value {
+        let Some(room) = chance.room.checked_sub(1) else { return UNKNOWN };
+        (chance.room, self.steps) = (room, self.steps + 4);
         let sort = self.sort(ty);
         match &*sort {
             Sort::Bool => return Value::Bool(chance.below(2) == 0),
@@ -154,19 +165,28 @@ impl Machine {
             if part == ty {
                 (left, heirs) = (left - share, heirs - 1);
             }
-            self.sample(part, share, radius, chance)
+            self.draw(part, share, radius, chance)
         });
         layer.with_parts(parts.collect())
     }
 
     /// `value` with its unknown parts made as small as can be.
     pub fn completed(&mut self, value: &Value, ty: &Type) -> Value {
+        if value.is_huge() { value.clone() } else { self.with_smallest(value, ty) }
+    }
+
+    fn with_smallest(&mut self, value: &Value, ty: &Type) -> Value {
         if let Value::Unknown(_) = value {
             return self.smallest(ty);
         }
         let types = self.part_types(value, ty);
         value.with_parts(
-            value.parts().iter().zip(&types).map(|(part, ty)| self.completed(part, ty)).collect(),
+            value
+                .parts()
+                .iter()
+                .zip(&types)
+                .map(|(part, ty)| self.with_smallest(part, ty))
+                .collect(),
         )
     }
 

@@ -46,6 +46,8 @@ pub enum Effort {
 pub struct Counterexample {
     /// Each variable with its value. The elements of `'a` are the variables `a1`, `a2` and so on.
     pub values: Vec<(Term, Term)>,
+    /// The variables whose values are too large to write down.
+    pub omitted: Vec<Term>,
     /// The number of elements of each type variable for which it matters.
     pub sizes: Vec<(Type, usize)>,
     /// Whether the goal is known to be false for them. Otherwise they are only a candidate.
@@ -67,7 +69,15 @@ impl Counterexample {
             let plural = if *size == 1 { "" } else { "s" };
             vec![Type(ty.clone()), Text(format!(" has {size} element{plural}"))]
         });
-        values.chain(sizes).collect::<Vec<_>>().join(&Text(", ".into())).into_iter().collect()
+        let omitted =
+            self.omitted.iter().map(|own| vec![Source(own.clone()), Text(" = ..".into())]);
+        values
+            .chain(omitted)
+            .chain(sizes)
+            .collect::<Vec<_>>()
+            .join(&Text(", ".into()))
+            .into_iter()
+            .collect()
     }
 
     /// What it shows of `subject`, such as "the goal", as a sentence.

@@ -19,6 +19,10 @@ fn library_constant(name: &str, ty: &Type) -> Option<Term> {
 impl Machine {
     /// The term for a known value. The elements of `'a` are the variables `a1`, `a2` and so on.
     pub fn term(&mut self, value: &Value, ty: &Type) -> Option<Term> {
+        if value.is_huge() { None } else { self.written(value, ty) }
+    }
+
+    fn written(&mut self, value: &Value, ty: &Type) -> Option<Term> {
         match (value, &*self.sort(ty), ty.kind()) {
             (Value::Bool(truth), ..) => Some(connective::boolean(*truth)),
             (Value::Int(number), Sort::Element, TypeKind::Var(name)) => {
@@ -44,7 +48,7 @@ impl Machine {
             (Value::Data(number, fields), Sort::Data(variants), _) => {
                 let variant = &variants[*number];
                 let fields =
-                    fields.iter().zip(&variant.fields).map(|(field, ty)| self.term(field, ty));
+                    fields.iter().zip(&variant.fields).map(|(field, ty)| self.written(field, ty));
                 variant.constructor.apply(&fields.collect::<Option<Vec<_>>>()?).ok()
             }
             (Value::Table(..), Sort::Function(domain, range), _) => {
@@ -57,10 +61,10 @@ impl Machine {
     fn table(&mut self, mut table: &Value, ty: &Type, domain: &Type, range: &Type) -> Option<Term> {
         let mut entries = Vec::new();
         while let [key, result, other] = table.parts() {
-            entries.push((self.term(key, domain)?, self.term(result, range)?));
+            entries.push((self.written(key, domain)?, self.written(result, range)?));
             table = other;
         }
-        let usual = self.term(table.parts().first()?, range)?;
+        let usual = self.written(table.parts().first()?, range)?;
         let mut seen = Set::default();
         entries.retain(|(key, result)| seen.insert(key.clone()) && *result != usual);
         let mut entries = entries.iter().rev();
@@ -81,13 +85,21 @@ impl Machine {
         if ty.as_fun().is_some() { Some(function) } else { COLLECT.call(&[function]).ok() }
     }
 
-    /// The values of those of `unknowns` that have a term.
+    /// The values of those of `unknowns` that have been given one.
     pub fn describe(&mut self, unknowns: &[Term], checked: bool) -> Counterexample {
-        let values = unknowns.iter().filter_map(|unknown| {
-            matches!(self.meaning(unknown).0, Meaning::Free).then_some(())?;
-            Some((unknown.clone(), self.term(&self.get(unknown), unknown.ty())?))
-        });
-        Counterexample { values: values.collect(), sizes: Vec::new(), checked, doubt: None }
+        let (mut values, mut omitted) = (Vec::new(), Vec::new());
+        for unknown in unknowns {
+            let value = self.get(unknown);
+            if let (Meaning::Free, false) =
+                (self.meaning(unknown).0, matches!(value, Value::Unknown(_)))
+            {
+                match self.term(&value, unknown.ty()) {
+                    Some(term) => values.push((unknown.clone(), term)),
+                    None => omitted.push(unknown.clone()),
+                }
+            }
+        }
+        Counterexample { values, omitted, sizes: Vec::new(), checked, doubt: None }
     }
 
     /// The value of a term that has no loose variable.

@@ -110,13 +110,17 @@ impl Machine {
     }
 
     /// Whether `value` is one of those that `ty` has in this model, as far as it is known.
-    pub fn fits(&mut self, mut value: &Value, ty: &Type) -> bool {
+    pub fn fits(&mut self, value: &Value, ty: &Type) -> bool {
+        !value.is_huge() && self.is_of(value, ty)
+    }
+
+    fn is_of(&mut self, mut value: &Value, ty: &Type) -> bool {
         let is_below = |number: &IBig, end: IBig| (IBig::ZERO..end).contains(number);
         let sort = self.sort(ty);
         while let (Value::Table(..), [key, result, other], Sort::Function(domain, range)) =
             (value, value.parts(), &*sort)
         {
-            if !(self.fits(key, domain) && self.fits(result, range)) {
+            if !(self.is_of(key, domain) && self.is_of(result, range)) {
                 return false;
             }
             value = other;
@@ -131,11 +135,11 @@ impl Machine {
             (Value::Data(number, fields), Sort::Data(variants)) => {
                 variants.get(*number).is_some_and(|variant| {
                     fields.len() == variant.fields.len()
-                        && fields.iter().zip(&variant.fields).all(|(own, ty)| self.fits(own, ty))
+                        && fields.iter().zip(&variant.fields).all(|(own, ty)| self.is_of(own, ty))
                 })
             }
             (Value::Table(own, parts), Sort::Function(domain, range)) => {
-                own == domain && matches!(&parts[..], [usual] if self.fits(usual, range))
+                own == domain && matches!(&parts[..], [usual] if self.is_of(usual, range))
             }
             (Value::Closure(_), _) => self.source(value).is_some_and(|term| term.ty() == ty),
             _ => false,
@@ -191,6 +195,9 @@ impl Machine {
                         .extend(tuples.into_iter().map(|tuple| Value::Data(number, tuple.into())));
                     is_complete &= all;
                 }
+                let count = values.len();
+                values.retain(|value| !value.is_huge());
+                is_complete &= values.len() == count;
                 values.sort_by_cached_key(Value::size);
                 values.truncate(if is_complete { usize::MAX } else { 16 });
                 (values, is_complete)

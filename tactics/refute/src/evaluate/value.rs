@@ -5,6 +5,7 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use holm_logic::Type;
+use smallvec::SmallVec;
 
 use super::code::Node;
 
@@ -34,6 +35,7 @@ pub struct Closure {
     pub captured: Vec<Value>,
 }
 
+const LARGEST: usize = 250_000;
 /// The most parts of two values that are compared to see whether they are written alike.
 const MOST_COMPARED: u32 = 10_000;
 
@@ -77,8 +79,19 @@ impl Value {
         }
     }
 
+    /// The number of its parts as a tree, or [`LARGEST`] if that is less.
     pub fn size(&self) -> usize {
-        1 + self.parts().iter().map(Value::size).sum::<usize>()
+        let (mut pending, mut size) = (SmallVec::<[&Value; 16]>::from_elem(self, 1), 0);
+        while let Some(value) = pending.pop().filter(|_| size < LARGEST) {
+            pending.extend(value.parts());
+            size += 1;
+        }
+        size
+    }
+
+    /// Whether it is too large to walk as a tree, and so to be part of a model.
+    pub fn is_huge(&self) -> bool {
+        self.size() == LARGEST
     }
 
     /// The keys at which a function has been updated, and the function that it was before.
