@@ -85,11 +85,11 @@ fn serve(arguments: &Arguments) -> io::Result<u8> {
         }
     }
 
-    let mut pending = Pending::default();
+    let (mut pending, mut piped) = (Pending::default(), piped_lines());
     while !session.is_over {
         let line = match &mut terminal {
             Some(terminal) => terminal.read(&mut session, !pending.is_empty())?,
-            None => read_piped()?,
+            None => piped.next().transpose()?.map_or(Line::End, Line::Text),
         };
         let mut enter = |session: &mut Session, input: Option<String>| {
             let Some(input) = input else { return };
@@ -113,9 +113,13 @@ fn serve(arguments: &Arguments) -> io::Result<u8> {
         .map_or(Ok(status), |cause| Err(io::Error::other(format!("cannot print: {cause}"))))
 }
 
-fn read_piped() -> io::Result<Line> {
-    let mut line = String::new();
-    Ok(if io::stdin().read_line(&mut line)? == 0 { Line::End } else { Line::Text(line) })
+/// The lines of standard input, however they end, and with no byte-order mark.
+fn piped_lines() -> impl Iterator<Item = io::Result<String>> {
+    let own = |line: &str| Ok(line.trim_start_matches('\u{feff}').to_owned());
+    std::iter::from_fn(|| io::stdin().lines().next()).flat_map(move |read| match read {
+        Ok(text) => text.split('\r').map(own).collect(),
+        Err(cause) => vec![Err(cause)],
+    })
 }
 
 /// A signal stops the work at hand. With none at hand, or a second time, it ends the process.

@@ -26,8 +26,9 @@ impl AsRef<str> for SourceFile {
 impl SourceFile {
     /// Text that came from `path`, or is to be shown as if it had.
     pub fn new(path: impl Into<PathBuf>, text: String) -> Self {
-        let line_starts =
-            [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
+        let ends = ends.filter(|&at| !text[at..].starts_with("\r\n"));
+        let line_starts = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
         Self { path: path.into(), text: text.into(), line_starts }
     }
 

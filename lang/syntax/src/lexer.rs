@@ -9,8 +9,8 @@ use crate::ast::Span;
 #[logos(error = Fault)]
 #[logos(skip r"[ \t\r\n\f\u{a0}\u{feff}]+")]
 #[logos(skip(r"--[^\r\n]*", allow_greedy = true))]
-#[logos(subpattern letter = r"[A-Za-z_À-ÖØ-öø-ɏΑ-Ωα-κμ-ωА-я\u{3041}-\u{9fff}]")]
-#[logos(subpattern word = r"(?&letter)((?&letter)|[0-9'₀-₉])*")]
+#[logos(subpattern letter = r"[\p{L}_\u{3041}-\u{9fff}--λℕℤℝ]")]
+#[logos(subpattern word = r"(?&letter)((?&letter)|[0-9'₀-₉\p{M}])*")]
 pub enum Token<'s> {
     /// A keyword or punctuation.
     #[regex(r"[()\[\]{},;:]|:=|<;>|\.\[|@\[|[⟨⟩∀∃λ↦⇒]|∃!|exists!", |lexer| ascii(lexer.slice()))]

@@ -1,6 +1,5 @@
 //! `:load`, `:open` and `:save`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -286,7 +285,7 @@ impl Session {
         let path = match (&self.file, path) {
             (Some((known, _)), "") => known.clone(),
             (None, "") => return Err(refusal("say where to save, as in `:save work.holm`")),
-            _ => PathBuf::from(path),
+            _ => PathBuf::from(path.trim_matches('"')),
         };
         let is_ours = |old: &[u8]| {
             old.is_empty() || self.known_texts.iter().any(|known| known.as_bytes() == old)
@@ -299,7 +298,10 @@ impl Session {
                 path.display()
             )));
         }
-        let script = self.script(&folder_of(&path));
+        let mut script = self.script(&folder_of(&path));
+        if self.file.as_ref().is_some_and(|(_, old)| old.contains("\r\n")) {
+            script = script.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
         write_whole(&path, &script)
             .map_err(|cause| refusal(format!("cannot write {}: {cause}", path.display())))?;
         say(format!("Saved {}.", path.display()));
@@ -321,11 +323,7 @@ pub fn write_whole(path: &Path, text: &str) -> std::io::Result<()> {
     if !path.is_file() {
         return std::fs::write(path, text);
     }
-    let path = path.canonicalize()?;
-    let permissions =
-        std::fs::OpenOptions::new().append(true).open(&path)?.metadata()?.permissions();
-    let mut new = tempfile::NamedTempFile::new_in(folder_of(&path))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(permissions)?;
-    new.persist(&path).map(drop).map_err(|error| error.error)
+    // Replacing a file would succeed even where writing to it is forbidden.
+    std::fs::OpenOptions::new().append(true).open(path)?;
+    holm_lang::store::write_atomically(path, text.as_bytes())
 }

@@ -57,8 +57,9 @@ impl Buffer {
         self.checked
             .truncate(self.declarations.iter().zip(&declarations).take_while(is_kept).count());
         self.file = SourceFile::new(self.file.path(), text.into());
-        (self.declarations, self.lines, self.version, self.inspected) =
-            (declarations, LineIndex::new(text), version, None);
+        // The protocol ends a line at a lone `\r` too, which the index does not.
+        self.lines = LineIndex::new(&text.replace("\r\n", " \n").replace('\r', "\n"));
+        (self.declarations, self.version, self.inspected) = (declarations, version, None);
     }
 
     /// Forgets all results, because a file that this one may import has changed.
