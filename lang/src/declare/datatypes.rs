@@ -13,6 +13,8 @@ use crate::elaborate;
 
 /// The most constructors of one type. Its `match` has a branch for each, so the work is quadratic.
 const MAX_CONSTRUCTORS: usize = 500;
+/// The fact about each field of a constructor names all the others.
+const MAX_FIELDS: usize = 1_000;
 
 /// What to call a field that has no name.
 fn default_name(written: &ast::Type, ty: &Type) -> String {
@@ -122,6 +124,11 @@ impl Declarer<'_> {
         written: &ast::Constructor,
         selectors: &mut Map<String, Type>,
     ) -> Result<Constructor> {
+        if let Some((_, first_past)) = written.fields.get(MAX_FIELDS) {
+            let message =
+                format!("there are more than {MAX_FIELDS} fields here, which is the limit");
+            return Err(Diagnostic::new(first_past.span, message));
+        }
         let named = written.fields.iter().filter_map(|(name, _)| name.as_ref());
         let mut taken: Vec<Term> =
             named.map(|name| Term::var(name.text.as_str(), &Type::bool())).collect();

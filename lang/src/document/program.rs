@@ -172,6 +172,10 @@ impl Document {
             return Err(error);
         }
         drop(failures);
+        let gap = axioms::Assumption::Sorry(program.name.text.as_str().into());
+        let proved = conditions.obligations.iter().zip(&theorems);
+        let skipped = proved.filter(|(_, theorem)| axioms::assumptions(theorem).contains(&gap));
+        report.open_obligations = skipped.map(|(own, _)| own.name.clone()).collect();
         let theorem = pending.conclude(conditions, &theorems);
         report.is_replayed = !has_searched && !theorems.is_empty();
         let contract = Goal::new(&program.parameters, pending.claim.clone());

@@ -27,7 +27,7 @@ pub struct Report {
     pub remarks: Vec<Diagnostic>,
     /// What is known of a theorem whose proof failed.
     pub findings: super::Findings,
-    /// The names of a program's obligations that are not proved.
+    /// The names of a program's obligations that failed, or else of those that use `sorry`.
     pub open_obligations: Vec<String>,
 }
 

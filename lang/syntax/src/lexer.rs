@@ -9,8 +9,8 @@ use crate::ast::Span;
 #[logos(error = Fault)]
 #[logos(skip r"[ \t\r\n\f\u{a0}\u{feff}]+")]
 #[logos(skip(r"--[^\r\n]*", allow_greedy = true))]
-#[logos(subpattern letter = r"[\p{L}_\u{3041}-\u{9fff}--λℕℤℝ]")]
-#[logos(subpattern word = r"(?&letter)((?&letter)|[0-9'₀-₉\p{M}])*")]
+#[logos(subpattern letter = r"[A-Za-z_À-ÖØ-öø-ɏΆΈ-κμ-ֆ\u{5d0}-\u{5ea}\u{620}-\u{64a}\u{900}-\u{10ff}Ḁ-ῼ\u{3041}-\u{9fff}가-힣]")]
+#[logos(subpattern word = r"(?&letter)((?&letter)|[0-9'₀-₉\u{300}-\u{36f}])*")]
 pub enum Token<'s> {
     /// A keyword or punctuation.
     #[regex(r"[()\[\]{},;:]|:=|<;>|\.\[|@\[|[⟨⟩∀∃λ↦⇒]|∃!|exists!", |lexer| ascii(lexer.slice()))]

@@ -122,3 +122,11 @@ fn unfinished_input_is_told_from_wrong_input() {
     assert!(parse_steps("{ intro h; /- ").unwrap_err().incomplete);
     assert!(!parse_term("a )").unwrap_err().incomplete);
 }
+
+#[test]
+fn a_steps_span_ends_at_its_last_token() {
+    for step in ["simp", "simp [a]", "intro h", "rw [a] at h", "have h : p by smt", "try sorry"] {
+        let text = format!("{step}  /- after -/\n ; rfl");
+        assert_eq!(&text[parse_steps(&text).unwrap()[0].span.range()], step);
+    }
+}

@@ -28,8 +28,9 @@ pub enum Limit {
     Enforced(Duration),
     /// Likewise, when this second time has been spent on the goal already.
     Resumed(Duration, Duration),
-    /// The work sets its own deadline, which [`interrupt::apart`] may put off.
-    Trusted(Duration),
+    /// The work sets its own deadline, which [`interrupt::apart`] may put off. The second
+    /// time has been spent already.
+    Trusted(Duration, Duration),
 }
 
 /// A worker, as its supervisor sees it. A `G` says which goal it is on.
@@ -90,7 +91,10 @@ impl<G> Watch<G> {
 
     /// Works on a goal. `None` means that the work was late, and the supervisor has answered.
     pub fn guard(&self, goal: G, limit: Limit, work: impl FnOnce() -> Outcome) -> Option<Outcome> {
-        let spent = if let Limit::Resumed(_, spent) = limit { spent } else { Duration::ZERO };
+        let spent = match limit {
+            Limit::Enforced(_) => Duration::ZERO,
+            Limit::Resumed(_, spent) | Limit::Trusted(_, spent) => spent,
+        };
         let started = Instant::now().checked_sub(spent).unwrap_or_else(Instant::now);
         self.resume();
         self.state().running = Some(Running { goal: Some(goal), started, limit });
@@ -156,13 +160,13 @@ impl<G> Watch<G> {
 
     /// The limit, if it is time to stop the work, and whether its verdict can wait no longer.
     fn lateness(&self, running: &Running<G>) -> Option<(Duration, bool)> {
-        let (Limit::Enforced(limit) | Limit::Resumed(limit, _) | Limit::Trusted(limit)) =
+        let (Limit::Enforced(limit) | Limit::Resumed(limit, _) | Limit::Trusted(limit, _)) =
             running.limit;
         let slack = limit.mul_f64(SLACK).saturating_sub(INTERVAL).max(LEAST_SLACK);
         let over = running.started.elapsed().checked_sub(limit)?;
         match running.limit {
             Limit::Enforced(_) | Limit::Resumed(..) => Some((limit, over > slack)),
-            Limit::Trusted(_) => {
+            Limit::Trusted(..) => {
                 (over.saturating_sub(self.stop.extra_time()) > slack).then_some((limit, true))
             }
         }

@@ -11,9 +11,8 @@ use std::time::{Duration, Instant};
 use holm_goal::Settings;
 use holm_lang::document::{Document, Importer, Report, SourceFile, Verdict, When};
 use holm_lang::store::Store;
-use holm_logic::interrupt;
+use holm_logic::interrupt::{self, Stop};
 use holm_syntax::ast::{Declaration, DeclarationKind};
-use holm_syntax::lexer::{self, Token};
 
 use crate::batch::watch::Limit;
 use crate::batch::{FOREVER, File, Outcome, Status};
@@ -67,10 +66,8 @@ impl Checker {
     fn check_file(&self, file: &mut File) -> Result<(), String> {
         let source =
             SourceFile::read(file.path()).map_err(|cause| format!("cannot read: {cause}"))?;
-        let begins_theorem = |(token, _): &(Token, _)| {
-            matches!(token, Token::Fixed("theorem" | "lemma") | Token::Name("program"))
-        };
-        if lexer::stream(source.text()).filter(begins_theorem).nth(1).is_some() {
+        let mentions = |word| source.text().matches(word).take(2).count();
+        if ["theorem", "lemma", "program"].map(mentions).iter().sum::<usize>() > 1 {
             file.share();
         }
         let importer = Importer::with_store(self.settings.clone(), Some(self.store.clone()));
@@ -79,10 +76,7 @@ impl Checker {
         while let Some(declaration) =
             interrupt::with_timeout(self.settings.timeout, || declarations.next())
         {
-            // Parsing it has taken a part of its time.
-            let left =
-                document.time_limit(&declaration).map(|all| all.saturating_sub(started.elapsed()));
-            self.check_declaration(file, &source, &mut document, &declaration, left);
+            self.check_declaration(file, &source, &mut document, &declaration, started.elapsed());
             started = Instant::now();
             if matches!(declaration.kind, DeclarationKind::Import(_)) {
                 let mut imported = self.imported.lock().unwrap_or_else(PoisonError::into_inner);
@@ -98,10 +92,12 @@ impl Checker {
         source: &SourceFile,
         document: &mut Document,
         declaration: &Declaration,
-        time: Option<Duration>,
+        parsing: Duration,
     ) {
         let Report { name, line, .. } = Report::new(declaration, source.line_of(declaration));
-        let limit = Limit::Trusted(time.unwrap_or(FOREVER));
+        let time = document.time_limit(declaration);
+        let limit = Limit::Trusted(time.unwrap_or(FOREVER), parsing);
+        let time = time.map(|whole| whole.saturating_sub(parsing));
         let mut is_declared = false;
         file.attempt_within(limit, name, Some(line), || {
             let report =
@@ -148,6 +144,10 @@ fn verdict(source: &SourceFile, report: &Report) -> Outcome {
         ..Outcome::unknown(render::plain(error))
     };
     match &report.verdict {
+        // Running out of time says nothing against the text.
+        Verdict::IllFormed(error) if error.message == Stop::Timeout.to_string() => {
+            failure(Status::Unknown, error)
+        }
         Verdict::IllFormed(error) => failure(Status::Error, error),
         Verdict::Failed(error) => {
             let holm_lang::document::Findings { counterexample, suggestions, .. } =

@@ -118,14 +118,21 @@ impl Session {
             self.changed_program().ok_or_else(|| refusal("no program is open"))?;
         let (after, whole) = (unproved.after.clone(), parsed(&text)?.0);
         let mut document = self.state.document.clone();
-        let report = document.run(&whole, 0);
+        let mut report = document.run(&whole, 0);
+        let is_accepted = matches!(report.verdict, Verdict::Accepted { .. });
+        if is_accepted {
+            // A `sorry` that was typed is meant to stay. One from the file is still to be filled.
+            let done = self.state.proof.as_ref().map(Proof::name);
+            let is_left = |name: &String| unproved.open.contains(name) && done != Some(name);
+            report.open_obligations.retain(is_left);
+        }
         self.state.proof = None;
         self.keep_program(&text, &report, after.clone());
         self.state.unproved.iter_mut().for_each(|own| own.is_changed = true);
         self.count(&report);
         self.announce(&typed(&text), &report, usize::MAX);
         self.offer_obligation();
-        if matches!(report.verdict, Verdict::Accepted { .. }) {
+        if is_accepted && report.open_obligations.is_empty() {
             self.state.document = document;
             self.state.script.push_back(Chunk::typed(&text, after.is_none()));
             if after.is_some() {

@@ -3,10 +3,14 @@
 mod definitions;
 mod hammer;
 mod library;
+mod loops;
 mod manual;
+mod meaning;
 mod piped;
 mod printing;
 mod programs;
+mod saved;
+mod scale;
 mod sections;
 mod tactics;
 mod terminal;
@@ -47,9 +51,13 @@ impl Desk {
     }
 
     fn run(&self, arguments: &str, input: &str) -> Run {
+        self.feed(self.holm(arguments), input)
+    }
+
+    fn feed(&self, mut command: Command, input: &str) -> Run {
         self.write("stdin", input);
         let stdin = std::fs::File::open(self.path("stdin")).unwrap();
-        let output = self.holm(arguments).stdin(stdin).output().unwrap();
+        let output = command.stdin(stdin).output().unwrap();
         (
             output.status.code().unwrap(),
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),

@@ -159,9 +159,12 @@ pub fn falsifies(env: &Env, goal: &Goal, values: &[(Term, Term)]) -> bool {
 pub fn contradictory_hypotheses(env: &Env, goal: &Goal) -> Result<Option<Vec<Term>>> {
     let mut hypotheses = goal.claims();
     let mut target = goal.target.clone();
-    while target.as_forall().is_some_and(|body| body.as_abs().is_some())
-        || target.as_imp().is_some()
-    {
+    // Each round walks the whole goal, so what lies deeper than this is not quick to see.
+    for _ in 0..32 {
+        interrupt::check()?;
+        if target.as_forall().and_then(Term::as_abs).is_none() && target.as_imp().is_none() {
+            break;
+        }
         let (_, body) = target.strip_forall(&[&hypotheses[..], &goal.terms()].concat())?;
         let (premises, conclusion) = body.strip_imp();
         hypotheses.extend(premises.into_iter().cloned());

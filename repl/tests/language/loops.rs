@@ -1,0 +1,78 @@
+//! `for`, the measures of loops, and the REPL's way into a program's obligations.
+
+use crate::meaning::reports;
+use crate::{Desk, expect};
+
+#[test]
+fn a_for_takes_each_value_once() {
+    for (range, first, turns) in [
+        ("1 <= i < 4", 1, 3),
+        ("1 < i <= 4", 2, 3),
+        ("4 > i >= 1", 3, 3),
+        ("4 >= i > 1", 4, 3),
+        ("4 <= i < 1", 4, 0),
+    ] {
+        let gone =
+            if range.contains('<') { format!("i - {first}") } else { format!("{first} - i") };
+        let source = format!(
+            "program p returns (n : int) ensures n = {turns}
+            {{ n := 0; for {range} invariant n = {gone} {{ n := n + 1; }} }}"
+        );
+        reports(&source, 0, &["1 of 1 proved"]);
+    }
+}
+
+#[test]
+fn a_for_evaluates_its_bounds_once() {
+    let source = "program p returns (n : int) ensures n = 6
+        { n := 3; for 0 <= i < n invariant n = 3 + i { n := n + 1; } }";
+    reports(source, 0, &["1 of 1 proved"]);
+}
+
+#[test]
+fn a_for_that_goes_too_far_is_refuted() {
+    let source =
+        "program p (a : array int) returns (r : int) { for 0 <= i <= a.length { r := a.[i]; } }";
+    reports(source, 1, &["refuted", "index is too large"]);
+}
+
+#[test]
+fn elements_swap_and_a_list_measures_a_loop() {
+    let source = "program swap (a : array int) returns (b : array int)
+          requires 1 < a.length ensures b.[0] = a.[1] /\\ b.[1] = a.[0]
+        { b := a; b.[0], b.[1] := b.[1], b.[0]; }
+        program drain (xs : list int) returns (ys : list int) ensures ys = []
+        { ys := xs; while ys != [] { ys := ys.tail; } }";
+    reports(source, 0, &["2 of 2 proved"]);
+}
+
+#[test]
+fn habits_from_other_languages_are_explained() {
+    for (body, message) in [
+        ("for i in 0..10 { }", "a `for` is written"),
+        ("for 0 <= i < 3 { break; }", "there is no `break`"),
+        ("for 0 <= i < 3 { i := 2; }", "so it cannot change"),
+        ("int x = 3;", "a variable is declared by"),
+        ("var x := 0; x += 1;", "write it out"),
+        ("var xs := [];", "state one"),
+    ] {
+        reports(&format!("program p {{ {body} }}"), 2, &[message]);
+    }
+}
+
+const EUCLID: &str = "program euclid (m n : nat) returns (a : nat) ensures a = gcd m n
+{ var b := n; a := m; while b != 0 invariant gcd a b = gcd m n decreasing b { a, b := b, a % b; } }
+";
+
+#[test]
+fn an_obligation_is_proved_step_by_step_and_saved() {
+    let desk = Desk::new();
+    let steps = ":prove post9\n:prove\nhave step := nat.gcd a b\n:save part.holm\n";
+    let said = ["`:prove` works on `preserved1`", "no open obligation", "|- gcd b (a % b) ="];
+    expect(desk.run("repl --solvers none", &format!("{EUCLID}{steps}")), 1, &said);
+
+    desk.write("part.holm", &(desk.read("part.holm") + "theorem after : true by trivial\n"));
+    let run = desk.run("repl --solvers none part.holm", ":prove\nsmt [nat.gcd a b]\n:save\n");
+    expect(run, 0, &["Proved `euclid`", "Reached the end"]);
+    expect(desk.run("check --solvers none part.holm", ""), 0, &["2 of 2 proved"]);
+}
