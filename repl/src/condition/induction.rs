@@ -12,7 +12,7 @@ use super::hunt::Hunt;
 use crate::batch::Outcome;
 
 /// The steps of tests in each turn, and then the budget of `auto`.
-const TURNS: [(u64, &str); 2] = [(50_000, "(steps := 500000)"), (20_000_000, "")];
+const TURNS: [(u64, &str); 2] = [(300_000, "(steps := 500000)"), (30_000_000, "")];
 
 impl Prover {
     /// The verdict on `problem`, the goal of this number in `text`, if `auto` or tests settle it.

@@ -19,7 +19,12 @@ pub struct Chance {
     /// How many more parts the value that is being drawn may have.
     room: usize,
     pub numerals: Vec<IBig>,
+    shapes: Map<Type, Rc<Shapes>>,
 }
+
+/// The outermost layers of a type's values, each with the types of its parts: those in which a
+/// value ends, and those by which it grows.
+type Shapes = [Vec<(Value, Vec<Type>)>; 2];
 
 impl Chance {
     pub fn below(&mut self, bound: usize) -> usize {
@@ -134,33 +139,29 @@ impl Machine {
             Sort::Number(_) | Sort::Word(_) => return numeric(&sort, chance.number(radius)),
             _ => {}
         }
-        let mut layers = self.layers(ty, 0);
-        for (layer, cost) in &mut layers {
-            let mut types = self.part_types(layer, ty).into_iter();
-            *cost *= usize::from(types.any(|part| self.can_grow(&part)));
-        }
-        let grows = size > 0 && chance.below(size + 2) > 0;
-        if size == 0 || layers.iter().any(|&(_, cost)| (cost > 0) == grows) {
-            layers.retain(|&(_, cost)| (cost > 0) == grows);
-        }
+        let shapes = match chance.shapes.get(ty) {
+            Some(known) => known.clone(),
+            None => chance.shapes.entry(ty.clone()).or_insert(self.shapes(ty).into()).clone(),
+        };
+        let mut grows = size > 0 && chance.below(size + 2) > 0;
+        grows ^= size > 0 && shapes[usize::from(grows)].is_empty();
+        let layers = &shapes[usize::from(grows)];
         // Leaves with fields are the more telling, and a small radius makes constants repeat.
-        let place = match layers.last().is_some_and(|(last, _)| last.parts().is_empty()) {
+        let place = match layers.last().is_some_and(|(_, types)| types.is_empty()) {
             true => chance.below(layers.len().min(radius * radius)),
             false if grows => chance.below(layers.len()),
             false => chance.below(2 * layers.len()).min(layers.len().saturating_sub(1)),
         };
-        let Some((layer, cost)) = layers.get(place) else {
+        let Some((layer, types)) = layers.get(place) else {
             return self.smallest(ty);
         };
-        let types = self.part_types(layer, ty);
-        let (mut left, mut heirs) = (size - cost, types.iter().filter(|part| *part == ty).count());
+        let inner = size - usize::from(grows);
+        let (mut left, mut heirs) = (inner, types.iter().filter(|part| *part == ty).count());
         let parts = types.iter().map(|part| {
             let share = match part == ty {
                 true if heirs == 1 => left,
                 true => chance.below(left + 1),
-                false => chance
-                    .below((size - cost).min(4) + 1)
-                    .max((size - cost) * usize::from(*cost == 0)),
+                false => chance.below(inner.min(4) + 1).max(inner * usize::from(!grows)),
             };
             if part == ty {
                 (left, heirs) = (left - share, heirs - 1);
@@ -168,6 +169,16 @@ impl Machine {
             self.draw(part, share, radius, chance)
         });
         layer.with_parts(parts.collect())
+    }
+
+    fn shapes(&mut self, ty: &Type) -> Shapes {
+        let mut shapes = Shapes::default();
+        for (layer, cost) in self.layers(ty, 0) {
+            let types = self.part_types(&layer, ty);
+            let grows = cost > 0 && types.iter().any(|part| self.can_grow(part));
+            shapes[usize::from(grows)].push((layer, types));
+        }
+        shapes
     }
 
     /// `value` with its unknown parts made as small as can be.

@@ -15,6 +15,8 @@ const LEAST_FUEL: u64 = 5_000;
 const MOST_FUEL: u64 = 500_000;
 /// The steps of each method in the first round. They grow by a quarter in each round after.
 const FIRST_ROUND: u64 = 2_000;
+/// The tests that each start of a shuffled search has steps for.
+const DESCENT: u64 = 60;
 const SHRINKING_STEPS: u64 = 300_000;
 /// The most parts that a value may have for it to be shrunk.
 const LARGEST_SHRUNK: usize = 200;
@@ -160,14 +162,15 @@ impl<'a> Tester<'a> {
 
     /// Narrows with shuffled choices, and starts again now and then.
     fn wander(&mut self) -> Result<bool> {
-        let end = self.until;
+        // An attempt must have time for the many tests on the way to one whole input.
+        let (end, least) = (self.until, FIRST_ROUND.max(DESCENT * self.part.progress.longest));
         while self.machine.steps < end {
             let chance = &mut self.part.progress.chance;
-            let allowance = [6, 9, 12, 20, 300, 300][chance.below(6)];
+            let allowance = [6, 9, 12, 20, 30, 50, 300][chance.below(7)];
             let (size, share) =
                 (2 + chance.below(3), (end - self.machine.steps) >> chance.below(4));
             (self.radius, self.until) =
-                (Some(2 + chance.below(6)), self.machine.steps + share.max(FIRST_ROUND));
+                (Some(2 + chance.below(6)), self.machine.steps + share.max(least));
             self.start(size);
             if self.narrow(allowance)? {
                 return Ok(true);
@@ -187,6 +190,7 @@ impl<'a> Tester<'a> {
         let before = self.machine.get(&unknown);
         let mut layers = self.machine.layers(&ty, self.radius.unwrap_or(allowance));
         if self.radius.is_some() {
+            self.add_compared(hole, &ty, &mut layers);
             self.part.progress.chance.shuffle(&mut layers);
             if !matches!(*self.machine.sort(&ty), Sort::Data(_) | Sort::Function(..)) {
                 layers.iter_mut().for_each(|(_, cost)| *cost = 0);
@@ -211,6 +215,20 @@ impl<'a> Tester<'a> {
         }
         self.machine.set(&unknown, before);
         Ok(false)
+    }
+
+    /// Adds the numbers that the last test compared with what is in `hole`.
+    fn add_compared(&mut self, hole: Hole, ty: &Type, layers: &mut Vec<(Value, usize)>) {
+        for (_, number) in
+            std::mem::take(&mut self.machine.compared).into_iter().filter(|own| own.0 == hole)
+        {
+            let value = Value::Int(number);
+            if self.machine.fits(&value, ty)
+                && !layers.iter().any(|(own, _)| own.is_identical(&value))
+            {
+                layers.push((value, 0));
+            }
+        }
     }
 
     fn sample(&mut self) -> Result<bool> {

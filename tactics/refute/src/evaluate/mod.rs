@@ -12,6 +12,7 @@ mod value;
 
 use std::rc::Rc;
 
+use dashu_int::IBig;
 use holm_formats::smtlib::Semantics;
 use holm_logic::prelude::*;
 use smallvec::SmallVec;
@@ -26,10 +27,14 @@ pub use value::{Hole, Junction, UNKNOWN, Value};
 
 /// How deeply calls may be nested, with the least fuel and with the most.
 const DEPTHS: [u64; 2] = [150, 3_000];
+/// The most comparisons that one run notes.
+const MOST_COMPARED: usize = 200;
 /// The steps between two looks at the clock.
 const POLL_INTERVAL: u64 = 20_000;
 /// The stamp of a value that is the same in every model.
 const ALWAYS: u64 = u64::MAX;
+
+type Values = SmallVec<[Value; 3]>;
 
 struct Definition {
     function: Term,
@@ -67,6 +72,8 @@ pub struct Machine {
     guesses: usize,
     /// Whether the last run went too deep where nothing unknown can have led it astray.
     pub has_run_away: bool,
+    /// Numbers that the last run compared with values that wait for these holes.
+    pub compared: Vec<(Hole, IBig)>,
     /// The work done so far.
     pub steps: u64,
     limit: u64,
@@ -150,6 +157,7 @@ impl Machine {
             // What the last run kept may be unknown only for want of fuel.
             self.epoch = self.stamp();
         }
+        self.compared.clear();
         self.limit = self.steps.saturating_add(fuel);
         (self.deepest, self.has_run_away) = ((fuel / 1_000).clamp(DEPTHS[0], DEPTHS[1]), false);
     }
@@ -168,13 +176,17 @@ impl Machine {
         is_spent
     }
 
+    #[inline(always)]
     fn evaluate(&mut self, node: &Rc<Node>) -> Value {
         self.steps += 1;
         match &node.code {
-            Code::Bound(index) => return self.stack[self.stack.len() - 1 - index].clone(),
-            _ if !node.is_kept.get() => return self.compute(node),
-            _ => {}
+            Code::Bound(index) => self.stack[self.stack.len() - 1 - index].clone(),
+            _ if node.is_kept.get() => self.recall(node),
+            _ => self.compute(node),
         }
+    }
+
+    fn recall(&mut self, node: &Rc<Node>) -> Value {
         let (stamp, consulted) =
             (if node.loose == 0 { self.epoch } else { self.frame }, self.consulted);
         if let (own, value) = &*node.kept.borrow()
@@ -191,7 +203,7 @@ impl Machine {
         value
     }
 
-    fn evaluate_all(&mut self, nodes: &[Rc<Node>]) -> SmallVec<[Value; 3]> {
+    fn evaluate_all(&mut self, nodes: &[Rc<Node>]) -> Values {
         let mut values = SmallVec::new();
         for node in nodes {
             values.push(self.evaluate(node));
@@ -233,9 +245,11 @@ impl Machine {
             }
             Code::Branch(subject, cases) => match self.evaluate(subject) {
                 Value::Bool(truth) => self.evaluate(&cases[usize::from(!truth)]),
-                Value::Data(constructor, fields) => self.enter(&cases[constructor], &fields),
+                Value::Data(constructor, fields) => {
+                    self.enter(&cases[constructor], fields.iter().cloned())
+                }
                 Value::Int(number) if number.is_zero() => self.evaluate(&cases[0]),
-                Value::Int(number) => self.enter(&cases[1], &[Value::Int(number - 1)]),
+                Value::Int(number) => self.enter(&cases[1], [Value::Int(number - 1)]),
                 other => Value::Unknown(other.hole()),
             },
             Code::Construct(constructor, fields) => {
@@ -248,12 +262,12 @@ impl Machine {
             Code::Select { constructor, field, subject, otherwise } => match self.evaluate(subject)
             {
                 Value::Data(own, fields) if own == *constructor => fields[*field].clone(),
-                subject @ Value::Data(..) => self.enter(otherwise, &[subject]),
+                subject @ Value::Data(..) => self.enter(otherwise, [subject]),
                 other => Value::Unknown(other.hole()),
             },
             Code::Abstract { predicate, representative } => {
                 let value = self.evaluate(representative);
-                match self.enter(predicate, std::slice::from_ref(&value)) {
+                match self.enter(predicate, [value.clone()]) {
                     Value::Bool(true) => value,
                     other => Value::Unknown(other.hole()),
                 }
@@ -272,11 +286,11 @@ impl Machine {
             }
             Code::Call(number, arguments) => {
                 let arguments = self.evaluate_all(arguments);
-                self.call(*number, &arguments)
+                self.call(*number, arguments)
             }
             Code::Apply(function, arguments) => {
                 let arguments = self.evaluate_all(arguments);
-                self.enter(function, &arguments)
+                self.enter(function, arguments)
             }
         }
     }
@@ -296,7 +310,7 @@ impl Machine {
         any.so_far
     }
 
-    fn call(&mut self, number: usize, arguments: &[Value]) -> Value {
+    fn call(&mut self, number: usize, arguments: Values) -> Value {
         if self.is_spent() {
             return UNKNOWN;
         }
@@ -309,7 +323,7 @@ impl Machine {
         if is_derivation {
             // No shortest derivation of a claim needs that claim.
             let is_same = |(own, earlier): &(usize, Vec<Value>)| {
-                *own == number && earlier.iter().zip(arguments).all(|(a, b)| a.is_identical(b))
+                *own == number && earlier.iter().zip(&arguments).all(|(a, b)| a.is_identical(b))
             };
             if self.assumed_false.iter().any(is_same) {
                 return Value::Bool(false);
@@ -320,24 +334,32 @@ impl Machine {
         self.depth += 1;
         let result = self.enter(&node, arguments);
         self.depth -= 1;
-        self.assumed_false.truncate(self.assumed_false.len() - usize::from(is_derivation));
+        if is_derivation {
+            self.assumed_false.pop();
+        }
         result
     }
 
     /// The value of `function` on `arguments`. A `fun` needs no closure for that.
-    fn enter(&mut self, mut function: &Rc<Node>, mut arguments: &[Value]) -> Value {
-        let (height, frame) = (self.stack.len(), self.frame);
-        while let (Code::Lambda(_, body), [first, rest @ ..]) = (&function.code, arguments) {
-            self.stack.push(first.clone());
-            (function, arguments, self.frame) = (body, rest, self.stamp());
+    fn enter(
+        &mut self,
+        mut function: &Rc<Node>,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Value {
+        let (height, frame, mut arguments) = (self.stack.len(), self.frame, arguments.into_iter());
+        while let Code::Lambda(_, body) = &function.code
+            && let Some(argument) = arguments.next()
+        {
+            self.stack.push(argument);
+            function = body;
         }
-        let mut result = self.evaluate(function);
+        if self.stack.len() > height {
+            self.frame = self.stamp();
+        }
+        let result = self.evaluate(function);
         self.stack.truncate(height);
         self.frame = frame;
-        for argument in arguments {
-            result = self.apply(&result, argument);
-        }
-        result
+        arguments.fold(result, |function, argument| self.apply(&function, &argument))
     }
 
     fn apply(&mut self, mut function: &Value, argument: &Value) -> Value {
@@ -352,7 +374,7 @@ impl Machine {
                 (Value::Closure(closure), _) if !self.is_spent() => {
                     let height = self.stack.len();
                     self.stack.extend_from_slice(&closure.captured);
-                    let result = self.enter(&closure.lambda, std::slice::from_ref(argument));
+                    let result = self.enter(&closure.lambda, [argument.clone()]);
                     self.stack.truncate(height);
                     return result;
                 }
@@ -364,6 +386,13 @@ impl Machine {
     pub fn equal(&mut self, left: &Value, right: &Value) -> Value {
         self.steps += 1;
         match (left, right) {
+            (Value::Unknown(Some(hole)), Value::Int(number))
+            | (Value::Int(number), Value::Unknown(Some(hole)))
+                if self.compared.len() < MOST_COMPARED =>
+            {
+                self.compared.push((*hole, number.clone()));
+                Value::Unknown(Some(*hole))
+            }
             (Value::Unknown(_), _) | (_, Value::Unknown(_)) => {
                 Value::Unknown(left.hole().or(right.hole()))
             }

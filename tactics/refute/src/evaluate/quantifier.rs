@@ -68,13 +68,13 @@ impl Machine {
         for value in values {
             if self.is_spent() {
                 return Value::Unknown(junction.so_far.hole());
-            } else if junction.add(self.enter(predicate, &[value])) {
+            } else if junction.add(self.enter(predicate, [value])) {
                 return junction.so_far;
             }
         }
         if !is_exhaustive {
             // The body may have one value whatever the variable's is.
-            junction.add(self.enter(predicate, &[UNKNOWN]));
+            junction.add(self.enter(predicate, [UNKNOWN]));
         }
         junction.so_far
     }

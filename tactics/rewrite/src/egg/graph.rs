@@ -62,8 +62,10 @@ impl Node {
 /// Keeps the simplest term of each class.
 pub struct Simplest;
 
-fn cost(term: &Term) -> (bool, &Term) {
-    (!is_numeral(term) && !term.is_true() && !term.is_false(), term)
+/// Terms whose size is past counting are all alike. Ordered further, they could descend for ever.
+fn cost(term: &Term) -> (bool, bool, Option<&Term>) {
+    let is_huge = term.size() == u32::MAX;
+    (!is_numeral(term) && !term.is_true() && !term.is_false(), is_huge, (!is_huge).then_some(term))
 }
 
 impl Analysis<Node> for Simplest {
