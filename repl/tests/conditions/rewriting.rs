@@ -88,6 +88,9 @@ fn a_looping_rewrite_names_its_rule() {
     looping("forall x, l x = l (x ++ x)", "simp [again]", "keeps rewriting with");
     looping("forall n, f n = f (f n)", "repeat rw [again]", "2000 repetitions");
     looping("forall n, f n = f (g n)", "egg [again]", "most of its terms came from");
+    let premises = "theorem t (f g : nat -> nat) :
+        (forall n, f n = g (n + 1)) -> (forall n, g n = f (n + 1)) -> f 0 = 0 by simp";
+    fails(premises, "--timeout 0", &["by a premise"]);
 }
 
 #[test]
@@ -124,6 +127,7 @@ fn long_sums_lists_and_implications_take_little() {
     let premise = |n| format!("p {n}");
     let (premises, all) = (joined(0..2000, " -> ", premise), joined(0..2000, " /\\ ", premise));
     proves(&format!("theorem t (p : nat -> bool) : {premises} -> {all} by simp"));
+    proves(&format!("theorem t (p : nat -> bool) : {all} -> p 7 /\\ {all} by simp"));
     proves(
         "theorem t : length (reverse (map (fun x => x + 1) (list.range 4000))) = 4000 by decide",
     );

@@ -1,5 +1,7 @@
 //! The values of terms that are built from numerals alone. No kernel is involved.
 
+use std::cell::RefCell;
+
 use dashu_int::ops::BitTest;
 use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
@@ -12,8 +14,15 @@ use crate::rational::Rat;
 const MAX_BITS: usize = 1 << 17;
 /// The most that the significant binary digits of two factors may multiply to.
 const MAX_WORK: usize = 1 << 27;
-/// Larger terms are shared so heavily that they must be read as a graph, one operator at a time.
-const MAX_SIZE: u32 = 1 << 20;
+/// The values of larger terms are kept, as each level of a deep or shared term is asked about.
+const SMALL_TERM: u32 = 128;
+/// So many may be kept at least.
+const FEWEST_KEPT: usize = 1024;
+
+thread_local! {
+    /// The values, and how many of them there may be before they are forgotten.
+    static KEPT: RefCell<(Map<Term, Option<Rat>>, usize)> = RefCell::default();
+}
 
 /// Whether the proof of this product is within the limits.
 pub(crate) fn may_multiply(a: &Int, b: &Int) -> bool {
@@ -35,25 +44,39 @@ pub(crate) fn too_large(term: &Term) -> Error {
 
 /// The value of a term of a number type, if it has only numerals and operators in it.
 pub(crate) fn value(term: &Term) -> Option<Rat> {
-    value_within(term, &mut { usize::MAX })
-}
-
-/// [`value`], if that takes no more than this many operators.
-pub(crate) fn value_within(term: &Term, operators: &mut usize) -> Option<Rat> {
     if term.variable_bits() != 0 {
         return None;
+    } else if term.size() <= SMALL_TERM {
+        return value_with(term, &mut Map::default());
     }
+    let (mut known, mut limit) = KEPT.take();
+    let is_full = known.len() >= limit && !known.contains_key(term);
+    if is_full {
+        known = Map::default();
+    }
+    let value = value_with(term, &mut known);
+    if is_full {
+        limit = FEWEST_KEPT.max(2 * known.len());
+    }
+    KEPT.set((known, limit));
+    value
+}
+
+fn value_with(term: &Term, known: &mut Map<Term, Option<Rat>>) -> Option<Rat> {
     if let Some(value) = literal(term) {
         return Some(value);
+    } else if let Some(value) = known.get(term) {
+        return value.clone();
     }
-    let (sort, op, operands) = operation(term).filter(|_| term.size() <= MAX_SIZE)?;
-    *operators = operators.checked_sub(1)?;
-    // The right operand first, as it ends a long sum that nests to the left soonest.
-    let b = value_within(operands.last()?, operators)?;
-    match operands.as_slice() {
-        [a, _] => binary(sort, op, value_within(a, operators)?, b),
-        _ => unary(op, b),
+    let (sort, op, operands) = operation(term)?;
+    let value = value_with(operands[0], known).and_then(|a| match operands.get(1) {
+        Some(b) => binary(sort, op, a, value_with(b, known)?),
+        None => unary(op, a),
+    });
+    if term.size() > SMALL_TERM {
+        known.insert(term.clone(), value.clone());
     }
+    value
 }
 
 fn unary(op: Op, a: Rat) -> Option<Rat> {

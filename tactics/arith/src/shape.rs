@@ -24,8 +24,6 @@ lemmas! {
 
 /// A higher power of a term that is not a number is left whole.
 const MAX_EXPONENT: usize = 1 << 10;
-/// A sum or a product of numerals with more operators is read as a polynomial.
-const FEW_OPERATORS: usize = 16;
 
 pub(crate) enum Shape<'a> {
     /// A numeral, or operators applied to numerals.
@@ -56,14 +54,7 @@ impl Unfolding<'_> {
 
 impl<'a> Shape<'a> {
     pub fn of(term: &'a Term) -> Shape<'a> {
-        // Looking to the bottom of a long sum from each of its levels would take quadratic time.
-        let known = operation(term);
-        let is_polynomial = known.as_ref().is_some_and(|(sort, op, _)| match op {
-            Op::Add | Op::Mul | Op::Neg | Op::OfNat | Op::OfInt => true,
-            op => *op == Op::Sub && *sort != Number::Nat,
-        });
-        let mut operators = if is_polynomial { FEW_OPERATORS } else { usize::MAX };
-        if let Some(value) = ground::value_within(term, &mut operators) {
+        if let Some(value) = ground::value(term) {
             return Shape::Number(value);
         }
         for (digit, lemma) in [(&number::BIT0, &EVEN), (&number::BIT1, &ODD)] {
@@ -71,7 +62,7 @@ impl<'a> Shape<'a> {
                 return Shape::Unfold(Unfolding(lemma, smallvec![half]));
             }
         }
-        let Some((sort, op, operands)) = known else { return Shape::Leaf };
+        let Some((sort, op, operands)) = operation(term) else { return Shape::Leaf };
         let unfold = |lemma| Shape::Unfold(Unfolding(lemma, operands.iter().copied().collect()));
         match (sort, op, operands.as_slice()) {
             (_, Op::Add, &[a, b]) => Shape::Add(a, b),

@@ -29,6 +29,8 @@ pub use self::tactic::{simplify_all, simplify_at};
 
 /// How deeply rewrites may nest, each inside the result of the one before.
 const MOST_NESTED: usize = 20_000;
+/// How deeply they may with the built-in ones, such as that of a `let`, counted in.
+const MOST_NESTED_IN_ALL: usize = 150_000;
 /// A time limit that passes under this many nested rewrites is blamed on their rules.
 const SUSPICIOUSLY_NESTED: usize = 10;
 /// A long numeral that rewriting makes counts as one rewrite for this many of its nodes.
@@ -91,7 +93,9 @@ pub struct Simplifier<'a> {
     open_guards: usize,
     open_conditions: usize,
     /// The rules whose results are being simplified, outermost first.
-    nested: Vec<Name>,
+    nested: Vec<Rule>,
+    /// Their number, with the built-in rewrites.
+    depth: usize,
     steps: u64,
     /// Each rule that fired, with its place in the order of first use.
     fired: Map<Name, usize>,
@@ -112,6 +116,7 @@ impl<'a> Simplifier<'a> {
             open_guards: 0,
             open_conditions: 0,
             nested: Vec::new(),
+            depth: 0,
             steps: 0,
             fired: Map::default(),
         }
@@ -127,7 +132,7 @@ impl<'a> Simplifier<'a> {
             self.scopes.memory = Memory::default();
             self.nested.clear();
             self.unfolding.clear();
-            (self.open_guards, self.open_conditions) = (0, 0);
+            (self.open_guards, self.open_conditions, self.depth) = (0, 0, 0);
             error
         })
     }
@@ -174,11 +179,11 @@ impl<'a> Simplifier<'a> {
     fn normalize(&mut self, term: &Term) -> Result<Change> {
         // A fact about this very term may not recognise it once its parts have changed.
         if let Some(rule) = self.scopes.ground_rule(term) {
-            return self.go_on(&rule.name, rule.theorem()?);
+            return self.go_on(Some(&rule), rule.theorem()?);
         }
         if is_numeral(term) {
             self.defaults.meet_numeral(self.env, term)?;
-            if !self.nested.is_empty() {
+            if self.depth > 0 {
                 self.steps += u64::from(term.size().saturating_sub(SHORT_NUMERAL) / NODES_A_STEP);
             }
             return Ok(None);
@@ -216,10 +221,10 @@ impl<'a> Simplifier<'a> {
     /// Rewrites a term whose parts are simple, and simplifies what results.
     fn rewrite_top(&mut self, term: &Term) -> Result<Change> {
         if let Some(equation) = compute(self.env, term)? {
-            return self.go_on(&"".into(), equation);
+            return self.go_on(None, equation);
         }
         if let Some(rule) = self.scopes.ground_rule(term) {
-            return self.go_on(&rule.name, rule.theorem()?);
+            return self.go_on(Some(&rule), rule.theorem()?);
         }
         let mut candidates: Vec<Rc<Directed>> = Vec::new();
         self.scopes.candidates(term, &mut candidates);
@@ -235,7 +240,7 @@ impl<'a> Simplifier<'a> {
         }
         // The early library lacks the lemmas of arithmetic, and does without.
         match Error::attempt(arithmetic::normalize(term, self.options.sorts_sums))?.flatten() {
-            Some(equation) => self.go_on(&"".into(), equation),
+            Some(equation) => self.go_on(None, equation),
             None => Ok(None),
         }
     }
@@ -267,53 +272,59 @@ impl<'a> Simplifier<'a> {
             return Ok(None);
         }
         if matches!(directed.usage, Use::Freely | Use::Downhill) {
-            return self.go_on(&rule.name, equation);
+            return self.go_on(Some(rule), equation);
         }
         self.unfolding.push((term.clone(), self.open_guards));
-        let change = self.go_on(&rule.name, equation)?;
+        let change = self.go_on(Some(rule), equation)?;
         self.unfolding.pop();
         Ok(change)
     }
 
-    /// Counts a rewrite by the rule `name`, which is empty for a built-in one, and simplifies its result.
-    fn go_on(&mut self, name: &Name, equation: Thm) -> Result<Change> {
-        self.steps += 1;
-        if !name.is_empty() && !self.fired.contains_key(name) {
-            self.fired.insert(name.clone(), self.fired.len());
+    /// Counts a rewrite by `rule`, or a built-in one, and simplifies its result.
+    fn go_on(&mut self, rule: Option<&Rule>, equation: Thm) -> Result<Change> {
+        (self.steps, self.depth) = (self.steps + 1, self.depth + 1);
+        if let Some(rule) = rule.filter(|rule| !rule.name.is_empty()) {
+            let place = self.fired.len();
+            self.fired.entry(rule.name.clone()).or_insert(place);
         }
-        self.nested.push(name.clone());
-        if self.steps > self.options.steps {
-            let advice = error!(
-                "if it would end, `simp (steps := {})` allows more",
-                self.options.steps.saturating_mul(10)
-            );
-            return Err(self
-                .endless(error!(
-                    "simplification has not ended after {} rewrites",
-                    self.options.steps
-                ))
-                .note(advice));
+        let (outer, allowed) = (self.nested.len(), self.options.steps);
+        self.nested.extend(rule.cloned());
+        if self.steps > allowed {
+            let error = error!("simplification has not ended after {allowed} rewrites");
+            let more = allowed.saturating_mul(10);
+            let advice = error!("if it would end, `simp (steps := {more})` allows more");
+            return Err(self.endless(error).note(advice));
         } else if self.nested.len() > MOST_NESTED {
             return Err(self.endless(error!("simplification has nested {MOST_NESTED} rewrites")));
+        } else if self.depth > MOST_NESTED_IN_ALL {
+            return Err(
+                self.endless(error!("simplification has nested {MOST_NESTED_IN_ALL} steps"))
+            );
         }
         let rest = self.visit(equation.rhs()?)?;
-        self.nested.pop();
+        self.nested.truncate(outer);
+        self.depth -= 1;
         conv::then(Some(equation), rest)
     }
 
     /// Adds to `error` the rules that seem to loop.
-    fn endless(&self, error: Error) -> Error {
-        let named = Vec::from_iter(self.nested.iter().filter(|name| !name.is_empty()));
-        let (earlier, recent) = named.split_at(named.len().saturating_sub(blame::RECENT));
+    fn endless(&self, mut error: Error) -> Error {
+        let (earlier, recent) =
+            self.nested.split_at(self.nested.len().saturating_sub(blame::RECENT));
         // The rule that drives a loop may lie far outside those that tidy up after it.
         let mut seen = Set::default();
-        let recurring = earlier.iter().filter(|&&name| !seen.insert(name));
-        match blame::list(recurring.chain(recent).copied()) {
-            Some(names) => error
-                .note(error!("it keeps rewriting with {names}"))
-                .note(error!("`rw` applies a rule once")),
-            None => error,
+        let recurring = earlier.iter().filter(|rule| !seen.insert((&rule.name, &rule.left)));
+        let rules = Vec::from_iter(recurring.chain(recent));
+        if let Some(names) = blame::list(rules.iter().map(|rule| &rule.name)) {
+            error = error.note(error!("it keeps rewriting with {names}"));
         }
+        let mut shown = Set::default();
+        let premises = rules.iter().filter(|rule| rule.name.is_empty() && shown.insert(&rule.left));
+        for rule in premises.take(3) {
+            error = error
+                .note(error!("it keeps rewriting {} to {}, by a premise", rule.left, rule.right));
+        }
+        if rules.is_empty() { error } else { error.note(error!("`rw` applies a rule once")) }
     }
 
     fn prove_conditions<'r>(

@@ -11,8 +11,8 @@ use crate::{Rule, blame};
 /// How many matches a rule may have in one round at first. One with more sits some rounds out,
 /// and may then have twice as many, so that no rule crowds out the others.
 const FIRST_ALLOWANCE: usize = 64;
-/// The largest term, as a tree, whose operands are treated as a bag.
-const LARGEST_BAG: u32 = 5_000;
+/// The largest term that is walked as a tree: a bag for its operands, or a pattern in the graph.
+const LARGEST_TREE: u32 = 5_000;
 
 /// One direction of a rule.
 struct Direction {
@@ -240,7 +240,7 @@ impl<'a> Search<'a> {
     }
 
     fn bag_of<'t>(&self, term: &'t Term) -> Option<(usize, &'t Term)> {
-        let mut bags = self.bags.iter().enumerate().filter(|_| term.size() <= LARGEST_BAG);
+        let mut bags = self.bags.iter().enumerate().filter(|_| term.size() <= LARGEST_TREE);
         bags.find_map(|(place, bag)| Some((place, bag.operator(term)?)))
     }
 
@@ -261,8 +261,10 @@ impl<'a> Search<'a> {
             (FIRST_ALLOWANCE << bans.min(20), Match::new(&rule.variables, &rule.rigid));
         self.match_bags(rule, &start, budget)?;
         let mut found = Vec::new();
-        // A left side that matches anything would make every class grow in every round.
+        // A left side that matches anything would make every class grow in every round. Such a one
+        // is matched with the simplest term of each class alone, as is one that is large or binds.
         let is_open = rule.variables.contains(rule.left.head())
+            || rule.left.size() > LARGEST_TREE
             || rule.left.subterms().any(|part| {
                 part.as_abs().is_some() && rule.variables.iter().any(|v| part.has_free(v))
             });

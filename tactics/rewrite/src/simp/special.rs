@@ -7,15 +7,19 @@ use holm_logic::prelude::*;
 
 use super::Simplifier;
 use super::arithmetic::expose_offsets;
+use crate::Rule;
 
 lemmas! {
     ITE_TRUE = "ite_true";
     ITE_FALSE = "ite_false";
+    AND_IMP = "and_imp";
     UNDER_PREMISE = "imp_congr_right";
     UNDER_THEN = "ite_congr_then";
     UNDER_ELSE = "ite_congr_else";
 }
 
+/// A premise with more conjuncts than this is long.
+const LONG_PREMISE: usize = 24;
 /// A term with no more nodes than this, as a tree, counts as small however much it shares.
 const SMALL_TREE: u32 = 20_000;
 /// How many times its distinct subterms a larger term may have as a tree, to count as one.
@@ -105,6 +109,9 @@ impl Simplifier<'_> {
         let Some(head) = term.head().as_const() else { return Ok(Form::Ordinary) };
         self.defaults.meet(self.env, head.name())?;
         if let Some((premise, _)) = term.as_imp() {
+            if let Some(change) = self.curry(term, premise)? {
+                return Ok(Form::Finished(Some(change)));
+            }
             return self.implication(term, premise).map(Form::Inside);
         }
         match SplitKind::of(self.env, term) {
@@ -114,7 +121,7 @@ impl Simplifier<'_> {
     }
 
     fn finish(&mut self, equation: Thm) -> Result<Form> {
-        self.go_on(&"".into(), equation).map(Form::Finished)
+        self.go_on(None, equation).map(Form::Finished)
     }
 
     /// Simplifies the subject of an `if`, a `match` or a `let` first, and only the branch that is taken.
@@ -159,6 +166,24 @@ impl Simplifier<'_> {
             return self.visit(term);
         }
         self.assuming(std::slice::from_ref(assumption), term)
+    }
+
+    /// Takes the first conjunct off a long premise. The default rules would do that only after
+    /// simplifying the whole, and so go over the whole again for each conjunct.
+    fn curry(&mut self, term: &Term, premise: &Term) -> Result<Change> {
+        let mut rests = std::iter::successors(Some(premise), |rest| Some(rest.as_and()?.1));
+        if rests.nth(LONG_PREMISE).is_none()
+            || !self.options.defaults
+            || self.disabled.contains("and_imp")
+        {
+            return Ok(None);
+        }
+        for rule in Rule::of_fact(&"and_imp".into(), &AND_IMP.fact()?)? {
+            if let Some(found) = rule.matches(term) {
+                return self.go_on(Some(&rule), rule.instance(&found, term, &[])?);
+            }
+        }
+        Ok(None)
     }
 
     fn implication(&mut self, term: &Term, premise: &Term) -> Result<Change> {
