@@ -118,7 +118,7 @@ struct Watch(Rc<RefCell<Recorder>>, u64);
 
 impl Terminator for Watch {
     fn terminated(&mut self) -> bool {
-        steps_of(&self.0.borrow().trace) > self.1 || interrupt::check().is_err()
+        steps_of(&self.0.borrow().trace) > self.1 || interrupt::check_now().is_err()
     }
 }
 

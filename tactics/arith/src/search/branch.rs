@@ -43,7 +43,7 @@ pub(crate) fn choose(simplex: &mut Simplex, round: usize) -> Option<Form> {
 }
 
 /// Solve the equations that pin each `chosen` integer variable to its value, as far as they are
-/// linked to `seeds`.
+/// linked to `seeds`. An interrupt ends it early; the caller meets it at its own next check.
 fn solve(
     simplex: &Simplex,
     lattice: &mut Lattice,
@@ -61,6 +61,9 @@ fn solve(
             return Ok(());
         }
         for (var, form) in linked {
+            if interrupt::check().is_err() {
+                return Ok(());
+            }
             reached.extend(form.vars());
             lattice.intersect(&form, &simplex.tableau.value(var).floor())?;
         }

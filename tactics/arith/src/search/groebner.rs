@@ -141,6 +141,7 @@ impl<'a> Basis<'a> {
         fact: Fact,
         rule: impl Fn(&Monomial) -> Option<(&'e Fact, Monomial)>,
     ) -> Result<Fact> {
+        interrupt::check()?;
         let Fact { mut polynomial, relation, proof } = fact;
         let mut parts = vec![(Rat::ONE, proof)];
         while self.steps < BUDGET

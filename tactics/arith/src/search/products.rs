@@ -109,6 +109,7 @@ impl<'a> Saturation<'a> {
                 if a.polynomial.degree() + b.polynomial.degree() > degree {
                     continue;
                 }
+                interrupt::check_now()?;
                 let product = a.times(b);
                 let size = product.polynomial.terms().len();
                 let raw = product.polynomial.terms().iter().filter(|(m, _)| m.degree() > 1).count();

@@ -18,6 +18,8 @@ use crate::rational::Rat;
 const MAX_RELAPSES: usize = 4;
 /// How many steps of the descent may go nowhere, before Bland's rule ensures an end.
 const MAX_STALLS: usize = 200;
+/// After a pivot that computes this many entries, the clock is read at once.
+const LONG_PIVOT: u64 = 1_000;
 /// The steps of one check, a base and some for each variable, before it tries shortest paths.
 const PIVOTING: [u64; 2] = [5_000, 8];
 
@@ -198,12 +200,15 @@ impl Simplex {
                 stalls += usize::from(step.change == Value::ZERO);
                 step
             };
+            let before = self.tableau.steps;
             self.shift(step.entering, &step.change);
             if step.stopped != step.entering {
                 self.tableau.pivot(step.stopped, step.entering);
                 self.suspect(step.entering);
             }
-            if interrupt::check().is_err() {
+            let is_long = self.tableau.steps - before > LONG_PIVOT;
+            let check = if is_long { interrupt::check_now } else { interrupt::check };
+            if check().is_err() {
                 break;
             }
         }

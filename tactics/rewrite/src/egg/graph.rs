@@ -59,6 +59,9 @@ impl Node {
     }
 }
 
+/// Above this size, any term is as simple as another of its size.
+const LARGE: u32 = 500;
+
 /// Keeps the simplest term of each class.
 pub struct Simplest;
 
@@ -79,6 +82,10 @@ impl Analysis<Node> for Simplest {
     }
 
     fn merge(&mut self, ours: &mut Term, theirs: Term) -> DidMerge {
+        // Ordering two terms of one size walks down to their difference, at each level of a deep one.
+        if ours.size() == theirs.size() && ours.size() > LARGE && cost(ours).0 == cost(&theirs).0 {
+            return DidMerge(false, *ours != theirs);
+        }
         let order = cost(ours).cmp(&cost(&theirs));
         if order.is_gt() {
             *ours = theirs;
