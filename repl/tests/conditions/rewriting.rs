@@ -58,6 +58,13 @@ fn each_tactic_computes_with_long_numerals() {
 }
 
 #[test]
+fn words_that_equations_make_constant_are_multiplied_as_numbers() {
+    let (a, b) = (UBig::from(7u8).pow(700), UBig::from(3u8).pow(1200));
+    let product = (&a * &b + 1u8) % (UBig::ONE << 2048);
+    proves(&format!("theorem t (x : word 2048) : x = {a} -> x * {b} + 1 = {product} by bv_decide"));
+}
+
+#[test]
 fn numbers_past_the_limits_are_refused() {
     let parts = ["too large to compute", "39,000 digits"];
     fails("eval (2 ^ 10 ^ 9 : nat)", "--timeout 0", &parts);

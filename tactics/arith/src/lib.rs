@@ -1,6 +1,6 @@
 //! Arithmetic for holm, over `nat`, `int` and `real`.
 //!
-//! - [`evaluate`] computes with numerals, and [`ring_equal`] and [`normalize`] with polynomials.
+//! - [`evaluate`] computes with numerals, and [`ring_equal`] with polynomials.
 //! - [`Solver`] is the arithmetic theory of the `smt` and `arith` tactics. It searches on its own
 //!   data and leaves [`Certificate`]s, of which [`Replay`] turns those that are needed into theorems.
 //!
@@ -21,6 +21,6 @@ mod shape;
 
 pub use certificate::{Certificate, Conflict, Lemma, Lit};
 pub use replay::{Replay, evaluate};
-pub use ring::{RING, normalize, ring_equal};
+pub use ring::{RING, ring_equal};
 pub use search::{Final, Solver, TermId, Value};
 pub use shape::{is_atom, is_interpreted, is_number_type};

@@ -114,7 +114,9 @@ impl Add for &Rat {
 
     #[inline]
     fn add(self, other: &Rat) -> Rat {
-        if self.denominator == other.denominator {
+        if other.is_zero() {
+            return self.clone();
+        } else if self.denominator == other.denominator {
             return Rat::new(&(&self.numerator + &other.numerator), &self.denominator);
         }
         let numerator =

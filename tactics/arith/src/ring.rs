@@ -68,11 +68,7 @@ pub fn ring_equal(left: &Term, right: &Term) -> Result<Thm> {
     Ok(left.trans(&right.sym()?)?)
 }
 
-/// Gives `⊢ term = t`, where `t` has every polynomial in it multiplied out and collected.
-pub fn normalize(term: &Term) -> Result<Thm> {
-    conv::equation(term, Rewriter::default().normalize(term)?)
-}
-
+/// Multiplies out and collects every polynomial in a term.
 #[derive(Default)]
 struct Rewriter {
     expander: Expander,

@@ -27,6 +27,8 @@ constants! {
 lemmas! {
     LET_IS = "let_eq";
     WORD_EQ = "word.eq_iff_to_nat";
+    WORD_ADD = "word.to_nat_add";
+    WORD_MUL = "word.to_nat_mul";
     WORD_ITE = "word.to_nat_ite";
     WORD_UNKNOWN = "bits.word_unknown";
     DIMENSION_UNIT = "dimension_unit";
@@ -248,10 +250,23 @@ impl Blaster {
         if let Some(filled) = fill(word)? {
             return rewritten(self, filled);
         }
-        if Ring::of(word).is_some() {
+        if let Some(operation) = Ring::of(word) {
+            let is_numeral = |operand| number::as_numeral(operand).is_some();
+            match operation {
+                Ring::Add(x, y) if is_numeral(x) && is_numeral(y) => {
+                    return self.unfold(value, &WORD_ADD);
+                }
+                Ring::Mul(x, y) if is_numeral(x) && is_numeral(y) => {
+                    return self.unfold(value, &WORD_MUL);
+                }
+                _ => {}
+            }
             if let Some(simpler) = self.polynomials.simpler(word)? {
                 let same = self.ring_equal(word, &simpler)?;
                 return rewritten(self, same);
+            }
+            if self.is_constant_product(operation)? {
+                return self.unfold(value, &WORD_MUL);
             }
             let sum = self.word_sum(word)?;
             self.polynomials.remember(word)?;
@@ -272,6 +287,14 @@ impl Blaster {
         let modulus = self.modulus(word)?;
         let bits = self.fresh_digits(value, modulus.rhs()?)?;
         Ok(Some(WORD_UNKNOWN.apply(&[word, modulus.rhs()?], &[&modulus])?.trans(&bits)?))
+    }
+
+    /// Whether both factors turn out to be constant, so that their product needs no adders.
+    pub(crate) fn is_constant_product(&mut self, operation: Ring) -> Result<bool> {
+        let Ring::Mul(x, y) = operation else { return Ok(false) };
+        let mut is_constant =
+            |word| Ok::<_, Error>(number::as_nat(self.value_of(word)?.rhs()?).is_some());
+        Ok(is_constant(x)? && is_constant(y)?)
     }
 
     /// Whether each argument of `term` is a formula, a word of fixed width or a bounded number.

@@ -140,7 +140,11 @@ impl Blaster {
     /// Proves `word + of_nat rest = of_nat products`. A part that is used elsewhere stays whole.
     fn gather(&mut self, word: &Term, rest: &Term, is_top: bool) -> Result<Thm> {
         let opens = is_top || !(self.is_shared(word)? || number::as_numeral(word).is_some());
-        match Ring::of(word).filter(|_| opens) {
+        let mut operation = Ring::of(word).filter(|_| opens);
+        if operation.map_or(Ok(false), |operation| self.is_constant_product(operation))? {
+            operation = None;
+        }
+        match operation {
             Some(Ring::Add(x, y)) => {
                 let right = self.gather(y, rest, false)?;
                 let [middle] = parts(right.rhs()?)?;

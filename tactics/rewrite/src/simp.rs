@@ -73,7 +73,7 @@ impl Default for Options<'_> {
 /// let [a, b] = ["a", "b"].map(|name| Term::var(name, &Type::ind()));
 /// let env = library::env();
 /// let mut simplifier = Simplifier::new(&env, Options::default());
-/// simplifier.add_theorem("h", &Thm::assume(&a.equals(&b)?)?)?;
+/// simplifier.add_hypothesis("h", &Thm::assume(&a.equals(&b)?)?)?;
 /// assert_eq!(conv::result(&a, &simplifier.simplify(&a)?), &b);
 /// # Ok::<(), Error>(())
 /// ```

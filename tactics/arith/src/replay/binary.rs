@@ -5,7 +5,6 @@
 
 use std::cell::RefCell;
 
-use holm_logic::kernel::record_proofs;
 use holm_logic::library::Lemma;
 use holm_logic::prelude::*;
 
@@ -77,22 +76,19 @@ impl Block {
         {
             return Ok(known);
         }
-        let rule = match self.split() {
-            (lowest, None) => lowest.fact()?.rule(1)?,
-            (lowest, Some(higher)) => {
-                let upper = higher.rule(is_recorded)?;
-                lowest.apply(&numerals(&upper)?, &[&upper])?
-            }
-        };
-        BLOCKS.with_borrow_mut(|blocks| blocks.insert((self, is_recorded), rule.clone()));
+        let (lowest, higher) = self.split();
+        let Some(higher) = higher else { return lowest.fact()?.rule(1) };
+        let upper = higher.rule(is_recorded)?;
+        let rule = lowest.apply(&numerals(&upper)?, &[&upper])?;
+        // Recording may have ended meanwhile.
+        let key = (self, is_recorded && rule.step().is_some());
+        BLOCKS.with_borrow_mut(|blocks| blocks.insert(key, rule.clone()));
         Ok(rule)
     }
 
     /// The equation `upper` with this block's digits appended.
     fn append_to(self, upper: &Thm) -> Result<Thm> {
-        let is_recorded = record_proofs(false);
-        record_proofs(is_recorded);
-        let rule = self.rule(is_recorded)?;
+        let rule = self.rule(upper.step().is_some())?;
         let Some(variables) = rule.hyps()[0].as_eq().and_then(numerals_of) else {
             fail!("{} is no step of a calculation", rule.concl())
         };

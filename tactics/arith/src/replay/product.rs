@@ -1,6 +1,9 @@
 //! Products of `nat` numerals: by shifts and sums, a window of digits at a time, and by Karatsuba's
 //! method where both factors are long.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use holm_logic::prelude::*;
@@ -22,6 +25,14 @@ lemmas! {
 const FEW_ONES: usize = 12;
 /// With more odd digits than this in each factor, three products of halves are cheaper than one.
 const MANY_ONES: usize = 300;
+/// How many long products are kept.
+const KEPT_PRODUCTS: usize = 8;
+
+thread_local! {
+    /// The last long products, as a proof tends to need one several times. Those whose
+    /// steps are recorded take a thousand times the room, and are not kept.
+    static KEPT: RefCell<VecDeque<Thm>> = const { RefCell::new(VecDeque::new()) };
+}
 
 /// The digits of a numeral, the lowest first, each with the numeral of those above it.
 fn digits(numeral: &Term) -> impl Iterator<Item = (bool, &Term)> {
@@ -38,6 +49,27 @@ fn value(numeral: &Term) -> Result<UBig> {
 
 /// `⊢ a * b = c`.
 pub(super) fn mul(a: &Term, b: &Term) -> Result<Thm> {
+    if a.depth().min(b.depth()) as usize <= MANY_ONES || Thm::refl(a)?.step().is_some() {
+        return calculate(a, b);
+    }
+    let find = |factors| {
+        let has_factors = |kept: &&Thm| kept.lhs().ok().and_then(operands) == Some(factors);
+        KEPT.with_borrow(|kept| kept.iter().find(has_factors).cloned())
+    };
+    if let Some(known) = find((a, b)) {
+        return Ok(known);
+    } else if let Some(swapped) = find((b, a)) {
+        return MUL_SWAP.apply(&[a, b, swapped.rhs()?], &[&swapped]);
+    }
+    let product = calculate(a, b)?;
+    KEPT.with_borrow_mut(|kept| {
+        kept.truncate(KEPT_PRODUCTS - 1);
+        kept.push_front(product.clone());
+    });
+    Ok(product)
+}
+
+fn calculate(a: &Term, b: &Term) -> Result<Thm> {
     // Each odd digit of the left factor costs a part of an addition.
     let (left, right) = (ones(a), ones(b));
     if left.min(right) > MANY_ONES {
@@ -139,8 +171,8 @@ fn evaluate(term: &Term, known: &mut Map<Term, Thm>) -> Result<Thm> {
         return Ok(equation.clone());
     }
     let (a, b) = (evaluate(parts[0], known)?, evaluate(parts[1], known)?);
-    let calculate = if op == number::Op::Add { binary::add } else { mul };
-    let equation = congruence(term, &[&a, &b])?.trans(&calculate(a.rhs()?, b.rhs()?)?)?;
+    let operator = if op == number::Op::Add { binary::add } else { calculate };
+    let equation = congruence(term, &[&a, &b])?.trans(&operator(a.rhs()?, b.rhs()?)?)?;
     known.insert(term.clone(), equation.clone());
     Ok(equation)
 }

@@ -56,7 +56,6 @@ pub struct Solver {
     /// An error met where none can be returned. The next final check returns it.
     pub(super) failure: Option<Error>,
     levels: Vec<Level>,
-    reported_leaves: usize,
 }
 
 impl Solver {
@@ -95,12 +94,6 @@ impl Solver {
             self.shared.push(shared.clone());
             TermId(self.shared.len() as u32 - 1)
         }))
-    }
-
-    /// The terms, new since the last call, that arithmetic does not look into.
-    pub fn take_leaves(&mut self) -> Vec<Term> {
-        let leaves = self.expander.leaves.all();
-        leaves[std::mem::replace(&mut self.reported_leaves, leaves.len())..].to_vec()
     }
 
     /// The clauses that [`Solver::final_check`] found.

@@ -20,11 +20,6 @@ impl Simplifier<'_> {
         self.add_rules(&Rule::of(given)?, false)
     }
 
-    /// Adds the rules of a theorem whose variables are fixed.
-    pub fn add_theorem(&mut self, name: &str, theorem: &Thm) -> Result<()> {
-        self.add_local(&Given::from_theorem(name, theorem), true)
-    }
-
     /// Adds a hypothesis as the rules so far simplify it, so that no two undo each other.
     pub fn add_hypothesis(&mut self, name: &str, theorem: &Thm) -> Result<()> {
         let is_equation = distinct_conjuncts(theorem)?
