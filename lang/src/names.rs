@@ -223,6 +223,11 @@ pub(crate) fn unknown_constant(env: &Env, name: &str, span: Span, nearby: &[&str
         return error;
     }
     let mut error = Diagnostic::new(span, format!("unknown name `{name}`"));
+    let has = |space, part| env.get(space, &format!("{name}.{part}")).is_some();
+    if has(Space::Constant, "run") && has(Space::Fact, "correct") {
+        return error
+            .note(format!("`{name}` is a program: another runs it by `r := call {name} ..;`"));
+    }
     let is_short = name.chars().count() <= 2;
     let constants = (!is_short).then(|| visible(env, Space::Constant)).into_iter().flatten();
     error.notes.extend(did_you_mean(name, nearby.iter().copied().chain(constants)));

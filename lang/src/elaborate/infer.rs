@@ -229,7 +229,13 @@ impl Elaborator<'_> {
         let (mut ty, mut drafts) = (whole, Vec::with_capacity(arguments.len()));
         for argument in arguments {
             let Some((domain, range)) = self.types.split_function(ty) else {
-                return Err(self.surplus(whole, drafts.len(), span, argument.span()));
+                let mut error = self.surplus(whole, drafts.len(), span, argument.span());
+                if let Grouped::Operand(ast::Term { kind: TermKind::List(items), .. }) = argument
+                    && items.len() == 1
+                {
+                    error.notes.insert(0, "an element is written with a dot, as in `a.[i]`".into());
+                }
+                return Err(error);
             };
             drafts.push(self.grouped(argument, domain)?);
             ty = range;

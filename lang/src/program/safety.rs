@@ -12,8 +12,8 @@ const MOST_CHECKS: usize = 10_000;
 
 constants! {
     pub GET = "array.get";
-    SET = "array.set";
-    SWAP = "array.swap";
+    pub SET = "array.set";
+    pub SWAP = "array.swap";
     pub LENGTH = "array.length";
     LIST_GET = "list.get";
     LIST_SET = "list.set";

@@ -30,6 +30,19 @@ fn a_for_evaluates_its_bounds_once() {
 }
 
 #[test]
+fn a_for_knows_which_arrays_keep_their_length() {
+    let program = |body: &str| {
+        format!(
+            "program p (a : array int) returns (b : array int) ensures b.length = a.length
+            {{ b := a; for 0 <= i < b.length {{ {body} }} }}"
+        )
+    };
+    let nested = "for 0 <= j < i { if b.[i] < b.[j] { b.[i], b.[j] := b.[j], b.[i]; } }";
+    reports(&program(nested), 0, &["1 of 1 proved"]);
+    reports(&program("b := array.make 1 0;"), 1, &["refuted", "postcondition fails"]);
+}
+
+#[test]
 fn a_for_that_goes_too_far_is_refuted() {
     let source =
         "program p (a : array int) returns (r : int) { for 0 <= i <= a.length { r := a.[i]; } }";
@@ -54,9 +67,11 @@ fn habits_from_other_languages_are_explained() {
         ("for 0 <= i < 3 { i := 2; }", "so it cannot change"),
         ("int x = 3;", "a variable is declared by"),
         ("var x := 0; x += 1;", "write it out"),
+        ("var x := (array.make 1 0)[0];", "`a.[i]`"),
+        ("var x := q 1;", "call q"),
         ("var xs := [];", "state one"),
     ] {
-        reports(&format!("program p {{ {body} }}"), 2, &[message]);
+        reports(&format!("program q (x : int) {{ }} program p {{ {body} }}"), 2, &[message]);
     }
 }
 

@@ -7,8 +7,8 @@ use holm_syntax::ast::{self, Counting, Link, Span, TermKind};
 use super::Reader;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::elaborate;
-use crate::program::safety::{LENGTH, LIST_LENGTH, binary, is_int};
-use crate::program::{Claim, Duty, Loop, Statement, modified};
+use crate::program::safety::{LENGTH, LIST_LENGTH, SET, SWAP, binary, is_int};
+use crate::program::{Claim, Duty, Loop, Statement, modified, name_of};
 
 constants! {
     NIL = "list.Nil";
@@ -86,11 +86,17 @@ impl Reader<'_> {
         let changes = modified(&body);
         for (bound, role) in bounds.iter_mut().zip(["start", "end"]) {
             if changes.iter().any(|variable| bound.has_free(variable)) {
-                let taken = [&self.scope[..], &self.variables].concat();
-                let copy = fresh_var(&format!("{}_{role}", head.counter.text), bound.ty(), &taken);
-                self.add_to_state(&copy)?;
-                let values = vec![(copy.clone(), std::mem::replace(bound, copy))];
-                self.block.push(Statement::Assign { values, declares: true, span });
+                *bound = self.keep(&format!("{}_{role}", head.counter.text), bound, span)?;
+            }
+        }
+        let mut lengths = Vec::new();
+        for array in self.scope.clone() {
+            if let Ok(length) = LENGTH.call(&[&array])
+                && changes.contains(&array)
+                && keeps_length(&body, &array)
+            {
+                let first = self.keep(&format!("{}_length", name_of(&array)), &length, span)?;
+                lengths.push(self.logic(span, length.equals(&first).map_err(Error::from))?);
             }
         }
         let Count { start, test, next, invariants } =
@@ -105,10 +111,20 @@ impl Reader<'_> {
         // After the last turn the counter may be past its machine type, where no statement sees it.
         self.ranges.0.remove(&counter);
         let mut own = self.annotated(test, body, clauses, span)?;
-        own.invariants.extend(invariants.map(|claim| Claim::new(Duty::Entry, claim, span)));
+        let supplied = invariants.into_iter().chain(lengths);
+        own.invariants.extend(supplied.map(|claim| Claim::new(Duty::Entry, claim, span)));
         self.block.push(Statement::While(own));
         self.scope.truncate(visible);
         Ok(())
+    }
+
+    /// A new variable, which no text can name, that holds what `value` is now.
+    fn keep(&mut self, name: &str, value: &Term, span: Span) -> Result<Term> {
+        let copy = fresh_var(name, value.ty(), &[&self.scope[..], &self.variables].concat());
+        self.add_to_state(&copy)?;
+        let values = vec![(copy.clone(), value.clone())];
+        self.block.push(Statement::Assign { values, declares: true, span });
+        Ok(copy)
     }
 
     /// The type of the bounds of a `for`.
@@ -154,6 +170,31 @@ impl Reader<'_> {
             )
         })
     }
+}
+
+/// Whether `block` changes only elements of `array`, and says of its loops what keeps that in view.
+fn keeps_length(block: &[Statement], array: &Term) -> bool {
+    let edited = |value: &Term| {
+        let call = SET.matches::<3>(value).or_else(|| SWAP.matches(value));
+        call.map(|[owner, ..]| owner.clone())
+    };
+    let is_edit =
+        |value: &Term| std::iter::successors(Some(value.clone()), edited).any(|own| own == *array);
+    let is_of_length = |claim: &&Term| {
+        claim.as_eq().is_some_and(|(left, _)| LENGTH.matches(left) == Some([array]))
+    };
+    block.iter().all(|statement| match statement {
+        _ if !modified(std::slice::from_ref(statement)).contains(array) => true,
+        Statement::Assign { values, .. } => {
+            values.iter().all(|(target, value)| target != array || is_edit(value))
+        }
+        Statement::If(own) => keeps_length(&own.yes, array) && keeps_length(&own.no, array),
+        Statement::While(own) => {
+            own.invariants.iter().any(|claim| claim.term.conjuncts().iter().any(is_of_length))
+                && keeps_length(&own.body, array)
+        }
+        _ => false,
+    })
 }
 
 fn as_int(term: &Term) -> Option<Term> {
