@@ -54,15 +54,17 @@ pub fn first_diagnostic(mut server: std::process::Command, text: &str) -> Value 
         server.stdin.as_ref().unwrap().write_all(framed.as_bytes()).unwrap();
     }
     let mut output = BufReader::new(server.stdout.take().unwrap());
-    loop {
+    let first = loop {
         let header: Vec<String> = output.by_ref().lines().take(2).map(Result::unwrap).collect();
         let length = header[0].trim_start_matches("Content-Length: ").parse().unwrap();
         let message: Value = serde_json::from_reader(output.by_ref().take(length)).unwrap();
         if let Some(first) = message["params"]["diagnostics"].get(0) {
-            server.kill().and_then(|()| server.wait()).unwrap();
-            return first.clone();
+            break first.clone();
         }
-    }
+    };
+    server.kill().unwrap();
+    server.wait().unwrap();
+    first
 }
 
 #[test]
