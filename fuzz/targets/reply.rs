@@ -42,3 +42,7 @@ libfuzzer_sys::fuzz_target!(|output: &[u8]| holm_fuzz::limited(|| {
         }
     });
 }));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    holm_fuzz::mutate_text(data, size, most, seed)
+});

@@ -13,3 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| holm_fuzz::limited(|| {
     std::fs::write(&path, text).expect("the file can be written");
     let _ = holm_tptp::Problem::read(&path).map_err(|fault| fault.to_string());
 }));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    holm_fuzz::mutate_text(data, size, most, seed)
+});

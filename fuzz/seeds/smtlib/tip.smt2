@@ -1,0 +1,8 @@
+(declare-datatype N ((Z) (S (p N))))
+(declare-datatype P (par (a) ((pair (fst a) (snd Int)))))
+(declare-fun abs (N) Int)
+(define-fun - ((x N) (y N)) Bool (match x ((Z true) ((S k) (= k y)))))
+(define-fun-rec + (par (a) (((x N) (y a)) a)) (match x (((S n) (+ n y)) (_ y))))
+(define-funs-rec ((e ((n Int)) Bool) (o ((n Int)) Bool)) ((or (<= n 0) (o (div n 2))) (e (mod 0 1))))
+(assert (< (abs Z) (snd ((_ pair N) Z 1))))
+(prove (forall ((x N) (f (=> N Int))) (let ((y (S x)) (x Z)) (=> (- x y) (distinct (@ f (+ x y)) (abs y) 1)))))
