@@ -26,15 +26,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> ExitCode {
-    batch::alone(move || export(&arguments).map_err(|error| one_line(&error.to_string())))
+    // The time limit is for each goal.
+    let limits = Limits { timeout: batch::FOREVER, ..arguments.limits.clone() };
+    // Before anything is proved, since the article holds every step down to the axioms.
+    let record = || {
+        kernel::record_proofs(true);
+    };
+    batch::watched(limits, record, move || {
+        export(&arguments).map_err(|error| one_line(&error.to_string()))
+    })
 }
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn export(Arguments { source, output, limits }: &Arguments) -> Result<ExitCode> {
-    // Before anything is proved, since the article holds every step down to the axioms.
-    kernel::record_proofs(true);
-    holm_stdlib::load()?;
     let name = source.display().to_string();
     let is_library = name == "Std" || name.starts_with(library::PREFIX);
     let theorems = match source.extension() {

@@ -26,9 +26,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> ExitCode {
-    batch::watched(arguments.limits.clone(), move || {
-        import(&arguments).map_err(|why| one_line(&why))
-    })
+    batch::watched(
+        arguments.limits.clone(),
+        || (),
+        move || import(&arguments).map_err(|why| one_line(&why)),
+    )
 }
 
 /// Exits with 1 if an article assumes more than HOL's three axioms.

@@ -16,14 +16,16 @@ pub fn whole_limits(option: clap::Arg) -> clap::Arg {
     }
 }
 
-/// [`super::alone`] with the library, under `limits`.
+/// [`super::alone`] under `limits`, with the library, which is loaded after `prepare` has run.
 pub fn watched(
     limits: Limits,
+    prepare: fn(),
     command: impl FnOnce() -> Result<ExitCode, String> + Send + 'static,
 ) -> ExitCode {
     let ((sender, finished), shared) = (mpsc::channel(), Arc::new(OnceLock::new()));
     let (late, slot) = (sender.clone(), shared.clone());
     let work = move || {
+        prepare();
         let (watch, mut status) = (slot.get_or_init(|| Watch::new(&limits)), None);
         let outcome = watch.guard((), Limit::Enforced(limits.timeout), || {
             command()

@@ -38,7 +38,7 @@ pub fn run(file: Option<PathBuf>, limits: Limits) -> ExitCode {
         let mut out = io::stdout().lock();
         for request in read_requests(pending.clone()) {
             let (id, mut answer) = match request {
-                Err(cause) => (Value::Null, refusal(format!("this is no request: {cause}"))),
+                Err(answer) => (answer["id"].clone(), answer),
                 Ok(request) => {
                     let key = request.id.to_string();
                     let mut now = lock(&pending);
@@ -67,7 +67,7 @@ pub fn run(file: Option<PathBuf>, limits: Limits) -> ExitCode {
 }
 
 /// Reads on another thread, so that a `cancel` is seen while a step runs.
-fn read_requests(pending: Arc<Mutex<Pending>>) -> mpsc::Receiver<serde_json::Result<Request>> {
+fn read_requests(pending: Arc<Mutex<Pending>>) -> mpsc::Receiver<Result<Request, Value>> {
     let ((sender, requests), worker) = (mpsc::channel(), interrupt::handle());
     std::thread::spawn(move || {
         for line in io::stdin()

@@ -18,8 +18,14 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn parse(line: &[u8]) -> serde_json::Result<Request> {
-        serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))
+    /// The request on a line, or else the answer to that line, with its `id` if it has one.
+    pub fn parse(line: &[u8]) -> Result<Request, Value> {
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+        serde_json::from_slice(line).map_err(|cause| {
+            let mut answer = refusal(format!("this is no request: {cause}"));
+            answer["id"] = serde_json::from_slice::<Value>(line).unwrap_or_default()["id"].clone();
+            answer
+        })
     }
 }
 

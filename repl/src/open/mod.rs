@@ -42,15 +42,20 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, goal, output, limits }: Arguments) -> ExitCode {
-    batch::watched(limits, move || {
-        let text = theorem(&file, goal)?;
-        match output {
-            Some(path) => write::new_file(&path, &text)
-                .map_err(|cause| one_line(&format!("cannot write {}: {cause}", path.display())))?,
-            None => batch::print(text.trim_end())?,
-        }
-        Ok(ExitCode::SUCCESS)
-    })
+    batch::watched(
+        limits,
+        || (),
+        move || {
+            let text = theorem(&file, goal)?;
+            match output {
+                Some(path) => write::new_file(&path, &text).map_err(|cause| {
+                    one_line(&format!("cannot write {}: {cause}", path.display()))
+                })?,
+                None => batch::print(text.trim_end())?,
+            }
+            Ok(ExitCode::SUCCESS)
+        },
+    )
 }
 
 /// A condition's file as a proof file beside it, or `None` for any other file.

@@ -1,8 +1,9 @@
 //! Holds the reading of a script to `--timeout`.
 //!
-//! No command may take longer than a goal may. In a file, the goals also share the cost of reading
-//! equally, so that the whole takes at most the limit for each goal.
+//! The goals of a file share the cost of reading it equally, so that the whole takes at most the
+//! limit for each goal. Over a pipe, a goal pays for what was read since the last one.
 
+use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
 use holm_logic::interrupt;
@@ -11,7 +12,7 @@ use memchr::memmem;
 use crate::batch::Outcome;
 use crate::batch::watch::{Limit, TIMED_OUT};
 
-/// What one command may take however short the limit, since later goals may all depend on it.
+/// What reading may take however short the limit, if more goals than one may depend on it.
 const LEAST: Duration = Duration::from_secs(1);
 
 pub struct Clock {
@@ -22,7 +23,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// The clock of a script that comes over a pipe, for as long as its writer likes.
+    /// The clock of a script that comes over a [`Pipe`].
     pub fn new(timeout: Duration) -> Clock {
         Clock { timeout, goals: None, spent: Duration::ZERO }
     }
@@ -39,17 +40,32 @@ impl Clock {
     }
 
     fn left(&self) -> Duration {
-        self.goals.map_or(Duration::MAX, |goals| {
-            self.timeout.saturating_mul(goals).saturating_sub(self.spent)
-        })
+        let all = self.goals.map_or(self.longest(), |goals| self.timeout.saturating_mul(goals));
+        all.saturating_sub(self.spent)
+    }
+
+    /// What one command may take.
+    pub fn longest(&self) -> Duration {
+        self.timeout.max(LEAST)
     }
 
     /// Does a part of the reading.
     pub fn spend<T>(&mut self, read: impl FnOnce() -> T) -> T {
-        let started = Instant::now();
-        let result = interrupt::with_timeout(Some(self.left().min(self.timeout.max(LEAST))), read);
-        self.spent += started.elapsed();
-        result
+        let given = self.left().min(self.longest());
+        interrupt::with_timeout(Some(given), || {
+            let result = read();
+            // The deadline has moved by as long as a pipe was waited for.
+            let started = interrupt::deadline().and_then(|deadline| deadline.checked_sub(given));
+            self.spent += started.as_ref().map_or(Duration::ZERO, Instant::elapsed);
+            result
+        })
+    }
+
+    /// Notes that what has been read from a pipe is no concern of the next goal.
+    pub fn settle(&mut self) {
+        if self.goals.is_none() {
+            self.spent = Duration::ZERO;
+        }
     }
 
     /// Whether time is up with one goal to come after `met` of them, so that reading on is no use.
@@ -59,7 +75,16 @@ impl Clock {
 
     /// A goal's limit, less its share of the reading so far.
     pub fn limit(&self) -> Limit {
-        Limit::Resumed(self.timeout, self.goals.map_or(Duration::ZERO, |goals| self.spent / goals))
+        Limit::Resumed(self.timeout, self.spent / self.goals.unwrap_or(1))
+    }
+}
+
+/// An input that costs no time to wait for.
+pub struct Pipe<R>(pub R);
+
+impl<R: Read> Read for Pipe<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        interrupt::apart(None, || self.0.read(buffer))
     }
 }
 

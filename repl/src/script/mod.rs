@@ -11,7 +11,7 @@ use holm_formats::{Error, why3};
 use holm_logic::interrupt::Stop;
 
 use crate::batch::Outcome;
-pub use clock::{Clock, too_late};
+pub use clock::{Clock, Pipe, too_late};
 
 /// Whether this file is a task of Why3's, and so no script as it stands.
 pub fn is_task(path: &Path) -> bool {
@@ -32,8 +32,8 @@ pub fn read(path: &Path, timeout: Duration) -> Result<(Vec<u8>, Clock), Box<Outc
     Ok((text, clock))
 }
 
-pub fn unreadable(cause: impl std::fmt::Display) -> Outcome {
-    Outcome::error(format!("cannot read: {cause}"))
+pub fn unreadable(cause: impl std::fmt::Display) -> Box<Outcome> {
+    Outcome::error(format!("cannot read: {cause}")).into()
 }
 
 /// The verdict on what depends on a command that failed, or that was interrupted.

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use holm_formats::sexp::{Reader, Sexp};
 use holm_formats::smtlib::{Problem, Query, Request, Script};
+use holm_logic::interrupt;
 
 use super::Arguments;
 use super::inquiries::Settings;
@@ -16,7 +17,7 @@ use crate::batch::watch::{Limit, Watch};
 use crate::batch::{Outcome, Status};
 use crate::condition::{Evidence, Prover};
 use crate::open::Proofs;
-use crate::script::{self, Clock};
+use crate::script::{self, Clock, Pipe};
 
 /// The part of a session that holds no terms, and so can pass from a worker that hangs to the next.
 pub struct Dialogue {
@@ -55,7 +56,7 @@ enum Next {
 impl Dialogue {
     pub fn new(file: Option<PathBuf>, timeout: Duration) -> Dialogue {
         let (text, journal, settings, goals) = Default::default();
-        let (reader, clock) = (Reader::new(Box::new(io::stdin()) as _), Clock::new(timeout));
+        let (reader, clock) = (Reader::new(Box::new(Pipe(io::stdin())) as _), Clock::new(timeout));
         Dialogue {
             file,
             reader,
@@ -75,7 +76,7 @@ impl Dialogue {
             (self.text, self.clock) = (text.into(), clock);
             Box::new(io::Cursor::new(self.text.clone()))
         } else {
-            Box::new(std::fs::File::open(path).map_err(script::unreadable)?)
+            Box::new(Pipe(std::fs::File::open(path).map_err(script::unreadable)?))
         });
         Ok(())
     }
@@ -122,6 +123,7 @@ impl<'a> Session<'a> {
                     let limit =
                         dialogue.settings.timeout.map_or(dialogue.clock.limit(), Limit::Enforced);
                     let (number, text) = (dialogue.goals, dialogue.text.clone());
+                    dialogue.clock.settle();
                     drop(dialogue);
                     self.check(&query, number, limit, &text);
                 }
@@ -131,10 +133,7 @@ impl<'a> Session<'a> {
     }
 
     fn step(&mut self, dialogue: &mut Dialogue) -> Next {
-        let Dialogue { reader, clock, text, .. } = dialogue;
-        // Waiting for a pipe costs no time.
-        let command = if text.is_empty() { reader.read() } else { clock.spend(|| reader.read()) };
-        match command {
+        match dialogue.clock.spend(|| dialogue.reader.read()) {
             Ok(Some(command)) => self.execute(&command, dialogue),
             Ok(None) => Next::End,
             Err(error) => {
@@ -170,7 +169,8 @@ impl<'a> Session<'a> {
                 return Next::Check(query);
             }
             Ok(Request::Other(name, operands)) => {
-                clock.spend(|| self.answer(name, operands, settings, *goals));
+                let answer = || self.answer(name, operands, settings, *goals);
+                interrupt::with_timeout(Some(clock.longest()), answer);
             }
             Ok(Request::Exit) => {
                 self.success(settings);
@@ -192,8 +192,9 @@ impl<'a> Session<'a> {
             }
         }
         if is_query || matches!(name, "pop" | "reset" | "reset-assertions") {
-            // Memory that ran out may be free again.
+            // Time and memory that ran out may be there again.
             self.watch.resume();
+            clock.settle();
         }
         Next::Read
     }

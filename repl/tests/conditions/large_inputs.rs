@@ -127,6 +127,8 @@ fn reading_counts_against_the_time_limit() {
         assert_eq!((run.lines(), run.code), (vec!["unknown"; goals], Some(0)));
         assert!(run.stderr.starts_with("interrupted by timeout\n"));
     }
+    let piped = format!("(push) {slow} (check-sat) (pop) (assert false) (check-sat)");
+    assert_eq!(run(&mut capped("smt --timeout 1"), &piped).lines(), ["unknown", "unsat"]);
     let run = on_file("open --timeout 0.1", "a.smt2", &(slow + "(check-sat)"));
     assert!(run.code == Some(2) && run.stderr.contains("timed out after 0.1 s"), "{}", run.stderr);
 }

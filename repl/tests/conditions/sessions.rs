@@ -69,3 +69,9 @@ fn a_scope_takes_its_inductive_predicates_with_it() {
         (push) (assert-inductive (e 0)) (pop) (assert (e 1)) (check-sat)";
     assert_eq!(run(&mut holm("smt --solvers none"), script).lines()[1..], ["unknown"]);
 }
+
+#[test]
+fn waiting_for_a_pipe_costs_no_time() {
+    let script = r#"{ printf '(assert (and true'; sleep 1.5; echo ' (not true))) (check-sat)'; } | "$0" smt --timeout 1"#;
+    assert_eq!(run(Command::new("bash").args(["-c", script, crate::HOLM]), "").stdout, "unsat\n");
+}

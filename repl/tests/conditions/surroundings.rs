@@ -153,3 +153,12 @@ fn no_name_makes_a_line_that_reads_as_a_proof() {
         }
     }
 }
+
+#[test]
+fn a_request_that_is_refused_is_answered_under_its_id() {
+    let run = run(&mut holm("repl --json"), "{\"id\": \"a\", \"stpe\": \"simp\"}\n[\n");
+    assert_eq!(
+        (run.field("id"), run.field("status")),
+        (vec!["a".into(), "".into()], vec!["error".into(); 2])
+    );
+}
