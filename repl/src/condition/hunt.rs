@@ -3,12 +3,13 @@
 use std::cell::{Cell, RefCell};
 
 use holm_formats::smtlib::Problem;
-use holm_logic::{Error, Propositional, Result, Term, Thm, interrupt};
+use holm_logic::{Result, interrupt};
 use holm_refute::ModelFinder;
 use holm_smt::{GaveUp, Reason};
 use holm_solvers::{Modelling, Selection, Solver};
 
 use super::Evidence;
+use super::hypotheses::Suggester;
 use super::model::{Model, Writer};
 use crate::batch::{Outcome, Status};
 
@@ -20,9 +21,6 @@ const HOPEFUL_STEPS: u64 = 50_000;
 const LAST_STEPS: u64 = 2_000_000;
 /// The prover's steps before the solvers are asked for a model.
 const SOLVERS_DUE: u64 = 1_000_000;
-/// The prover may go on until time is up, so missing hypotheses are sought in its pauses, until
-/// there are some: after how many of its steps, and with how many.
-const SUGGESTING: [(u64, u64); 2] = [(2_000_000, 2_500_000), (30_000_000, 8_000_000)];
 
 pub struct Hunt<'a> {
     problem: &'a Problem,
@@ -34,9 +32,7 @@ pub struct Hunt<'a> {
     /// The solvers, until they are asked for a model, and then their search.
     solvers: Cell<Option<&'a Selection>>,
     modelling: RefCell<Option<Modelling>>,
-    /// The searches for suggestions that are still to come.
-    suggesting: Cell<&'static [(u64, u64)]>,
-    suggestions: RefCell<Vec<String>>,
+    suggester: RefCell<Suggester<'a>>,
 }
 
 impl<'a> Hunt<'a> {
@@ -48,8 +44,7 @@ impl<'a> Hunt<'a> {
             by: "tests".into(),
             solvers: Cell::new(Some(solvers).filter(|own| !own.0.is_empty())),
             modelling: None.into(),
-            suggesting: Cell::new(if suggests { &SUGGESTING } else { &[] }),
-            suggestions: RefCell::default(),
+            suggester: Suggester::new(problem, suggests).into(),
         }
     }
 
@@ -94,7 +89,7 @@ impl<'a> Hunt<'a> {
         }
         self.hear_solvers(|modelling, finder| modelling.test(finder, 0));
         if !self.is_done() {
-            self.suggest(steps);
+            self.suggester.borrow_mut().poll(steps);
         }
         self.is_done()
     }
@@ -126,16 +121,6 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    fn suggest(&self, steps: u64) {
-        if let [(due, budget), later @ ..] = self.suggesting.get()
-            && *due <= steps
-        {
-            let found = suggestions(self.problem, *budget);
-            self.suggesting.set(if found.is_empty() { later } else { &[] });
-            self.suggestions.replace(found);
-        }
-    }
-
     /// For [`holm_smt::Options::inspect`].
     pub fn inspect(&self, gave_up: &GaveUp) -> bool {
         let steps = gave_up.steps.saturating_mul(2) + HOPEFUL_STEPS;
@@ -146,10 +131,9 @@ impl<'a> Hunt<'a> {
         if !self.is_done() && self.after(adopt) {
             self.by.set("smt");
         }
-        self.after(|finder| finder.test(HOPEFUL_STEPS)) || {
-            self.ask_solvers(false);
-            false
-        }
+        self.after(|finder| finder.test(HOPEFUL_STEPS));
+        self.ask_solvers(false);
+        self.is_done()
     }
 
     /// The verdict, if there is a model.
@@ -158,10 +142,9 @@ impl<'a> Hunt<'a> {
         let found = finder.conclude()?;
         let writer = Writer::new(&self.problem.semantics);
         let has_programs = self.problem.semantics.has_programs();
-        self.suggest(u64::MAX);
         let outcome = Outcome {
             status: Status::Refuted,
-            suggestions: self.suggestions.take(),
+            suggestions: self.suggester.borrow_mut().conclude(),
             by: Some(self.by.get().into()),
             counterexample: Some(writer.summary(&found)),
             message: Some(
@@ -208,30 +191,8 @@ impl<'a> Hunt<'a> {
                     .remarks
                     .push(format!("candidate, which could not be checked{why}: {values}"));
             }
-            self.suggest(gave_up.as_ref().map_or(0, |_| u64::MAX));
-            unknown.suggestions = self.suggestions.take();
+            unknown.suggestions = self.suggester.borrow_mut().conclude();
             (unknown, gave_up.map_or(Evidence::None, |own| Evidence::Assignment(own.assignment)))
         })
     }
-}
-
-/// The goal that the last assertion denies.
-fn goal(problem: &Problem) -> Option<&Term> {
-    problem.semantics.assertions.last()?.as_not()
-}
-
-/// The warning for a proof that makes no use of the goal, unless that is just `false`.
-pub fn vacuity(problem: &Problem, theorem: &Thm) -> Option<String> {
-    let denial = goal(problem).filter(|goal| !goal.is_false())?.not().ok()?;
-    let warning = "warning: the hypotheses are contradictory, so any goal would follow";
-    (!theorem.has_hyp(&denial)).then(|| warning.into())
-}
-
-/// Hypotheses, in SMT-LIB, of which each would make the goal provable.
-fn suggestions(problem: &Problem, steps: u64) -> Vec<String> {
-    let is_wanted = goal(problem).is_some() && !problem.semantics.has_programs();
-    let found = is_wanted.then(|| Error::attempt(holm_refute::abduce_query(problem, steps)));
-    let writer = Writer::new(&problem.semantics);
-    let found = found.and_then(Result::ok).flatten().unwrap_or_default();
-    found.iter().filter_map(|hypothesis| writer.term(hypothesis)).collect()
 }

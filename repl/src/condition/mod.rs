@@ -2,6 +2,7 @@
 
 mod first_order;
 mod hunt;
+mod hypotheses;
 mod induction;
 pub mod model;
 
@@ -87,7 +88,7 @@ impl Prover {
         let (mut outcome, evidence) =
             verdict.unwrap_or_else(|error| (Outcome::unknown(error), Evidence::None));
         if let Evidence::Refutation(theorem) = &evidence {
-            outcome.remarks.extend(hunt::vacuity(problem, theorem));
+            outcome.remarks.extend(hypotheses::vacuity(problem, theorem));
         }
         if let (Status::Unknown, Some(name)) = (outcome.status, problem.unfounded.first()) {
             let name = holm_formats::one_line(name);

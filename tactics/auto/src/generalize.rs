@@ -3,7 +3,7 @@
 use holm_goal::{Goal, Progress};
 use holm_logic::matching::Match;
 use holm_logic::prelude::*;
-use holm_refute::{Trials, Verdict};
+use holm_refute::{Trials, Verdict, has_quantifier};
 
 use crate::search::{Effort, Search};
 
@@ -16,10 +16,6 @@ pub struct Candidate {
     pub premises: Vec<Term>,
     pub conclusion: Term,
     values: Vec<(Term, Term)>,
-}
-
-pub fn has_quantifier(claim: &Term) -> bool {
-    claim.subterms().any(|part| matches!(part.formula(), Formula::Forall(_) | Formula::Exists(_)))
 }
 
 /// The paths to the occurrences of `part`, each as the choices of the argument over the function.

@@ -2,10 +2,10 @@
 
 use holm_goal::{Given, Goal};
 use holm_logic::prelude::*;
+use holm_refute::has_quantifier;
 use holm_rewrite::Rule;
 
 use crate::calls::with_facts;
-use crate::generalize::has_quantifier;
 use crate::search::{Effort, SMT_STEPS_PER_STEP, Search};
 
 impl Search<'_> {

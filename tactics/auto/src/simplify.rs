@@ -4,10 +4,10 @@ use holm_basic::{edit, take_apart};
 use holm_data::SplitKind;
 use holm_goal::{Call, Goal, Pattern, Progress};
 use holm_logic::prelude::*;
+use holm_refute::has_quantifier;
 use holm_rewrite::{Options, Rule};
 
 use crate::calls::{Ready, split_by};
-use crate::generalize::has_quantifier;
 use crate::search::Search;
 
 /// The most rewrites in one call of the simplifier. Lemmas that loop end here.

@@ -70,6 +70,7 @@ pub fn denial(goal: &Goal) -> Result<Vec<Term>> {
     flatten(&[goal.claims(), vec![goal.target.not()?]].concat())
 }
 
+/// Whether `forall` or `exists` occurs in `formula`.
 pub fn has_quantifier(formula: &Term) -> bool {
     formula.subterms().any(|part| part.as_forall().or(part.as_exists()).is_some())
 }

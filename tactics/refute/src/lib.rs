@@ -20,6 +20,7 @@ use holm_goal::Goal;
 use holm_logic::prelude::*;
 
 pub use abduction::{abduce, abduce_query};
+pub use claims::has_quantifier;
 use evaluate::Machine;
 pub use evaluate::equation;
 pub use finder::ModelFinder;

@@ -65,7 +65,7 @@ impl<'a> Reading<'a> {
         let ty = self.export.sorts.get(numbered(sort, 'S')?)?;
         let element = self.elements.entry(name).or_insert_with(|| {
             let all = self.proposal.elements.entry(ty.clone()).or_default();
-            let element = Term::var(format!("\\{}", all.len()), ty);
+            let element = Term::var(format!("\\e{}", all.len()), ty);
             all.push(element.clone());
             element
         });

@@ -20,6 +20,8 @@ use question::Question;
 
 /// The prover's steps for a goal of the proof language.
 const STEPS: u64 = 3_000_000;
+/// With fewer steps than this for each subterm, a search would spend them all on setting up.
+const STEPS_PER_PART: u64 = 10;
 
 /// A few short hypotheses, the weakest first, of which each is proved to make `goal` true.
 pub fn abduce(env: &Env, goal: &Goal) -> Result<Vec<Term>> {
@@ -36,6 +38,10 @@ pub fn abduce(env: &Env, goal: &Goal) -> Result<Vec<Term>> {
 
 /// Like [`abduce`], for an SMT-LIB problem whose last assertion denies its goal, in about `steps`.
 pub fn abduce_query(problem: &Problem, steps: u64) -> Result<Vec<Term>> {
+    let mut parts = problem.hypotheses.iter().flat_map(Term::subterms);
+    if parts.nth((steps / STEPS_PER_PART) as usize).is_some() {
+        return Ok(Vec::new());
+    }
     let Some((denial, hypotheses)) = problem.semantics.assertions.split_last() else {
         return Ok(Vec::new());
     };
