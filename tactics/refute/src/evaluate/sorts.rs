@@ -13,6 +13,8 @@ use super::value::{UNKNOWN, Value};
 
 /// The most values of a compound type that are listed.
 const MOST_LISTED: usize = 256;
+/// The largest domain on which other functions than the constant ones are listed.
+const MOST_KEYS: usize = 16;
 /// How deep the listed values are.
 const DEPTH: u32 = 4;
 /// How deep a type's smallest value may be.
@@ -204,7 +206,8 @@ impl Machine {
             }
             Sort::Function(domain, range) if depth > 0 => {
                 let [keys, results] = [domain, range].map(|ty| self.listing_to(ty, depth - 1));
-                let count = if keys.is_complete { keys.values.len() } else { 1 };
+                let has_all_keys = keys.is_complete && keys.values.len() <= MOST_KEYS;
+                let count = if has_all_keys { keys.values.len() } else { 1 };
                 let (tuples, is_complete) = product(&vec![results; count]);
                 let table = |tuple: Vec<Value>| {
                     let entries = keys.values.iter().zip(&tuple).skip(1);
@@ -214,7 +217,7 @@ impl Machine {
                             table.updated(domain, key.clone(), result.clone())
                         })
                 };
-                (tuples.into_iter().map(table).collect(), is_complete && keys.is_complete)
+                (tuples.into_iter().map(table).collect(), is_complete && has_all_keys)
             }
             _ => (Vec::new(), false),
         }
