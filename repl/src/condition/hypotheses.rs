@@ -5,41 +5,35 @@ use holm_logic::prelude::*;
 
 use super::model::Writer;
 
-/// The prover may go on until time is up, so missing hypotheses are sought in its pauses, until
-/// there are some: after how many of its steps, and with how many.
-const SEARCHES: [(u64, u64); 2] = [(2_000_000, 2_500_000), (30_000_000, 8_000_000)];
+/// The prover may go on until time is up, so missing hypotheses are sought in its pauses, after
+/// this many of its steps. With no quantifier it ends by itself on most goals that are false, so
+/// one that takes long is likely true, and is given longer.
+const DUE: u64 = 2_000_000;
+const DUE_IF_GROUND: u64 = 30_000_000;
+/// The steps of the search. Three times as many find hardly more.
+const STEPS: u64 = 2_500_000;
 
 /// The search for hypotheses of which each would make the goal provable.
 pub struct Suggester<'a> {
     problem: &'a Problem,
-    /// Those of [`SEARCHES`] that are still to come.
-    searches: &'static [(u64, u64)],
+    /// The prover's steps at which it runs, unless it has run or is not wanted.
+    due: Option<u64>,
     found: Vec<String>,
-    /// Whether the problem has a quantifier, once that has been asked.
-    is_quantified: Option<bool>,
 }
 
 impl<'a> Suggester<'a> {
     /// One that finds nothing unless `is_wanted`.
     pub fn new(problem: &'a Problem, is_wanted: bool) -> Self {
         let applies = is_wanted && goal(problem).is_some() && !problem.semantics.has_programs();
-        let searches = if applies { &SEARCHES[..] } else { &[] };
-        Suggester { problem, searches, found: Vec::new(), is_quantified: None }
+        Suggester { problem, due: applies.then_some(DUE), found: Vec::new() }
     }
 
-    /// Searches if that is due. With no quantifier, the prover ends by itself on most goals that are
-    /// false, so one that takes long is likely true, and only the last search may delay it.
+    /// Searches, if that is due after so many steps of the prover.
     pub fn poll(&mut self, steps: u64) {
-        if let [(due, _), later @ ..] = self.searches
-            && *due <= steps
-        {
-            let hypotheses = &self.problem.hypotheses;
-            let is_quantified = || hypotheses.iter().any(holm_refute::has_quantifier);
-            if later.first().is_none_or(|(next, _)| *next <= steps)
-                || *self.is_quantified.get_or_insert_with(is_quantified)
-            {
-                self.search();
-            }
+        let Some(due) = self.due.filter(|due| *due <= steps) else { return };
+        match due == DUE && !self.problem.hypotheses.iter().any(holm_refute::has_quantifier) {
+            true => self.due = Some(DUE_IF_GROUND),
+            false => self.search(),
         }
     }
 
@@ -50,11 +44,10 @@ impl<'a> Suggester<'a> {
     }
 
     fn search(&mut self) {
-        if let [(_, budget), later @ ..] = self.searches {
-            let found = holm_refute::abduce_query(self.problem, *budget).unwrap_or_default();
+        if self.due.take().is_some() {
+            let found = holm_refute::abduce_query(self.problem, STEPS).unwrap_or_default();
             let writer = Writer::new(&self.problem.semantics);
             self.found = found.iter().filter_map(|hypothesis| writer.term(hypothesis)).collect();
-            self.searches = if self.found.is_empty() { later } else { &[] };
         }
     }
 }
