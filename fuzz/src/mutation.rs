@@ -22,7 +22,7 @@ fn parts(text: &[u8]) -> Vec<Range<usize>> {
 /// For `fuzz_mutator!`. Half the time it is libFuzzer's, and else it replaces, adds or drops a part.
 pub fn mutate_text(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let (text, parts) = (&data[..size], parts(&data[..size]));
-    if parts.is_empty() || seed % 2 == 0 {
+    if parts.is_empty() || seed.is_multiple_of(2) {
         return libfuzzer_sys::fuzzer_mutate(data, size, max_size);
     }
     let pick = |factor: u32| parts[(seed.wrapping_mul(factor) >> 8) as usize % parts.len()].clone();

@@ -38,7 +38,7 @@ fuzz_target!(|input: &[u8]| holm_fuzz::limited(|| {
 // Stored certificates are the seeds. Unpacking some lets mutations reach single instructions.
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     let block = compressed(&data[..size])
-        .filter(|_| seed % 2 == 0)
+        .filter(|_| seed.is_multiple_of(2))
         .and_then(|packed| lz4_flex::block::decompress(packed.get(4..)?, max_size).ok());
     match block.filter(|block| block.len() <= max_size) {
         Some(block) => {

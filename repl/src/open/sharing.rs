@@ -7,7 +7,7 @@ pub const MAX_SIZE: u32 = 200_000;
 
 /// The most nodes of a part that keeps its place: if it occurs again, and if it does not.
 const MAX_REPEATED: u32 = 50;
-const MAX_SINGLE: u32 = 1000;
+const MAX_SINGLE: u32 = 200;
 
 /// A new variable for a part of a formula.
 pub struct Abbreviation {
