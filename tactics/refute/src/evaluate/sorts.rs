@@ -13,6 +13,8 @@ use super::value::{UNKNOWN, Value};
 
 /// The most values of a compound type that are listed.
 const MOST_LISTED: usize = 256;
+/// The most parts of a value that is listed.
+const LARGEST_LISTED: usize = 5_000;
 /// The largest domain on which other functions than the constant ones are listed.
 const MOST_KEYS: usize = 16;
 /// How deep the listed values are.
@@ -198,7 +200,7 @@ impl Machine {
                     is_complete &= all;
                 }
                 let count = values.len();
-                values.retain(|value| !value.is_huge());
+                values.retain(|value| value.size_up_to(LARGEST_LISTED) < LARGEST_LISTED);
                 is_complete &= values.len() == count;
                 values.sort_by_cached_key(Value::size);
                 values.truncate(if is_complete { usize::MAX } else { 16 });

@@ -35,6 +35,7 @@ pub struct Closure {
     pub captured: Vec<Value>,
 }
 
+/// The most parts that a value in a model may have.
 const LARGEST: usize = 250_000;
 /// The most parts of two values that are compared to see whether they are written alike.
 const MOST_COMPARED: u32 = 10_000;
@@ -81,8 +82,12 @@ impl Value {
 
     /// The number of its parts as a tree, or [`LARGEST`] if that is less.
     pub fn size(&self) -> usize {
+        self.size_up_to(LARGEST)
+    }
+
+    pub fn size_up_to(&self, most: usize) -> usize {
         let (mut pending, mut size) = (SmallVec::<[&Value; 16]>::from_elem(self, 1), 0);
-        while let Some(value) = pending.pop().filter(|_| size < LARGEST) {
+        while let Some(value) = pending.pop().filter(|_| size < most) {
             pending.extend(value.parts());
             size += 1;
         }
