@@ -14,7 +14,7 @@ use holm_logic::Origin;
 use holm_logic::conv::Change;
 use holm_logic::prelude::*;
 
-use crate::simp::{choose_branch, compute, is_numeral, is_value, reduce_match};
+use crate::simp::{compute, is_numeral, is_value, take_branch};
 use crate::{Options, Rule, Simplifier, blame};
 
 pub(crate) const TACTICS: &[Tactic] = &[
@@ -192,14 +192,7 @@ impl<'a> Evaluator<'a> {
                 return Ok((None, conv::app(term, chosen, None)?));
             } else if arguments.len() == *count {
                 let (known, term) = self.first_argument(term)?;
-                return Ok((
-                    known,
-                    match kind {
-                        SplitKind::If => choose_branch(&term)?,
-                        SplitKind::Match(datatype) => reduce_match(datatype, &term)?,
-                        SplitKind::Let => Some(conv::unfold(&term)?),
-                    },
-                ));
+                return Ok((known, take_branch(kind, &term)?));
             }
         }
         if let Some(outcome) = self.connective(term)? {

@@ -23,7 +23,7 @@ use crate::{Rule, blame};
 
 pub(crate) use self::arithmetic::{expose_offsets, is_numeral};
 pub use self::directed::{is_recursive, is_value, unfolding_rules};
-pub(crate) use self::special::{choose_branch, compute, reduce_match};
+pub(crate) use self::special::{compute, take_branch};
 pub(crate) use self::tactic::{TACTICS, settle};
 pub use self::tactic::{simplify_all, simplify_at};
 

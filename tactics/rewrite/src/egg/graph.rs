@@ -65,10 +65,11 @@ const LARGE: u32 = 500;
 /// Keeps the simplest term of each class.
 pub struct Simplest;
 
-/// Terms whose size is past counting are all alike. Ordered further, they could descend for ever.
-fn cost(term: &Term) -> (bool, bool, Option<&Term>) {
-    let is_huge = term.size() == u32::MAX;
-    (!is_numeral(term) && !term.is_true() && !term.is_false(), is_huge, (!is_huge).then_some(term))
+/// Large terms count by their sizes alone. Ordering them further would walk down to their difference
+/// at each level, and among those whose size is past counting it could descend for ever.
+fn cost(term: &Term) -> (bool, u32, Option<&Term>) {
+    let is_value = is_numeral(term) || term.is_true() || term.is_false();
+    (!is_value, term.size(), (term.size() <= LARGE).then_some(term))
 }
 
 impl Analysis<Node> for Simplest {
@@ -82,15 +83,12 @@ impl Analysis<Node> for Simplest {
     }
 
     fn merge(&mut self, ours: &mut Term, theirs: Term) -> DidMerge {
-        // Ordering two terms of one size walks down to their difference, at each level of a deep one.
-        if ours.size() == theirs.size() && ours.size() > LARGE && cost(ours).0 == cost(&theirs).0 {
-            return DidMerge(false, *ours != theirs);
-        }
         let order = cost(ours).cmp(&cost(&theirs));
+        let replaces_theirs = order.is_le() && *ours != theirs;
         if order.is_gt() {
             *ours = theirs;
         }
-        DidMerge(order.is_gt(), order.is_lt())
+        DidMerge(order.is_gt(), replaces_theirs)
     }
 }
 

@@ -52,8 +52,21 @@ pub fn compute(env: &Env, term: &Term) -> Result<Change> {
     }
 }
 
+/// `⊢ term = its branch`, for a `let`, and for an `if` or a `match` whose subject decides it.
+pub fn take_branch(kind: &SplitKind, term: &Term) -> Result<Change> {
+    match kind {
+        SplitKind::If => choose_branch(term),
+        SplitKind::Match(datatype) => reduce_match(datatype, term),
+        SplitKind::Let => {
+            let applied = conv::unfold(term)?;
+            let filled = conv::beta_head(applied.rhs()?)?;
+            conv::then(Some(applied), filled)
+        }
+    }
+}
+
 /// `⊢ term = its branch`, if `term` is a `match` on `datatype` whose subject shows its constructor.
-pub fn reduce_match(datatype: &Datatype, term: &Term) -> Result<Change> {
+fn reduce_match(datatype: &Datatype, term: &Term) -> Result<Change> {
     let subject = term.spine().1[0];
     if let Some((constructor, _)) = datatype.view(subject) {
         return datatype.reduce(term, constructor).map(Some);
@@ -84,7 +97,7 @@ pub fn contract(function: &Term, argument: &Term) -> Result<Change> {
 }
 
 /// `⊢ (if true then a else b) = a`, and likewise for `false`.
-pub fn choose_branch(term: &Term) -> Result<Change> {
+fn choose_branch(term: &Term) -> Result<Change> {
     match term.as_ite() {
         Some((test, a, b)) if test.is_true() => ITE_TRUE.apply(&[a, b], &[]).map(Some),
         Some((test, a, b)) if test.is_false() => ITE_FALSE.apply(&[a, b], &[]).map(Some),
@@ -130,11 +143,7 @@ impl Simplifier<'_> {
         let known =
             subject.map(|equation| holm_data::replace_subject(term, &equation)).transpose()?;
         let term = conv::result(term, &known).clone();
-        let taken = match kind {
-            SplitKind::If => choose_branch(&term)?,
-            SplitKind::Match(datatype) => reduce_match(datatype, &term)?,
-            SplitKind::Let => Some(conv::unfold(&term)?),
-        };
+        let taken = take_branch(kind, &term)?;
         if taken.is_some() {
             return self.finish(conv::equation(&term, conv::then(known, taken)?)?);
         }
