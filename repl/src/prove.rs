@@ -80,8 +80,8 @@ pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
                 None => prover.decide(&problem),
             };
             let (mut outcome, _) = proofs.decide((script, &text), &problem, search);
-            // These quote the script's names, which must not start a line of the report.
-            for text in outcome.message.iter_mut().chain(&mut outcome.suggestions) {
+            // It quotes the script's names, which must not start a line of the report.
+            if let Some(text) = &mut outcome.message {
                 *text = one_line(&text.replace('\n', " "));
             }
             outcome

@@ -2,12 +2,12 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use holm_logic::interrupt::{self, Stop};
 
-use super::memory::Gauge;
+use super::memory::{self, Gauge};
 use super::{Limits, Outcome, Status};
 
 /// How often a supervisor should call [`Watch::inspect`].
@@ -33,11 +33,26 @@ pub enum Limit {
     Trusted(Duration, Duration),
 }
 
+type Suggestions = Arc<Mutex<Vec<String>>>;
+
+thread_local! {
+    static SUGGESTIONS: Suggestions = Suggestions::default();
+}
+
+/// Leaves suggestions for this worker's goal with the supervisor, in case it gives the verdict.
+pub fn leave_suggestions(suggestions: &[String]) {
+    memory::uncounted(|| {
+        SUGGESTIONS
+            .with(|own| *own.lock().unwrap_or_else(PoisonError::into_inner) = suggestions.into())
+    });
+}
+
 /// A worker, as its supervisor sees it. A `G` says which goal it is on.
 pub struct Watch<G> {
     gauge: &'static Gauge,
     stop: interrupt::Handle,
     megabytes: u32,
+    suggestions: Suggestions,
     state: Mutex<State<G>>,
 }
 
@@ -72,7 +87,13 @@ impl<G> Watch<G> {
             std::process::exit(super::BAD_INPUT.into());
         }
         let state = Mutex::new(State { running: None, stopped: None, abandoned: false });
-        Watch { gauge: Gauge::attach(), stop: interrupt::handle(), megabytes: limits.memory, state }
+        Watch {
+            gauge: Gauge::attach(),
+            stop: interrupt::handle(),
+            megabytes: limits.memory,
+            suggestions: SUGGESTIONS.with(Arc::clone),
+            state,
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, State<G>> {
@@ -97,6 +118,7 @@ impl<G> Watch<G> {
         };
         let started = Instant::now().checked_sub(spent).unwrap_or_else(Instant::now);
         self.resume();
+        leave_suggestions(&[]);
         self.state().running = Some(Running { goal: Some(goal), started, limit });
         let mut outcome = contain(work).unwrap_or_else(Outcome::unknown);
         let is_ours = self.state().running.take().is_some_and(|running| running.goal.is_some());
@@ -141,7 +163,9 @@ impl<G> Watch<G> {
         if let Some(goal) = running.goal.take_if(|_| is_lost || matches!(lateness, Some((_, true))))
         {
             let seconds = running.started.elapsed().as_secs_f64();
-            answer(goal, Outcome { seconds, ..Outcome::unknown(reason) });
+            let suggestions =
+                self.suggestions.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            answer(goal, Outcome { seconds, suggestions, ..Outcome::unknown(reason) });
         }
         if is_lost {
             self.gauge.freeze();

@@ -1,9 +1,11 @@
 //! What is amiss with a condition's hypotheses: one is missing, or they contradict each other.
 
+use holm_formats::one_line;
 use holm_formats::smtlib::Problem;
 use holm_logic::prelude::*;
 
 use super::model::Writer;
+use crate::batch::watch::leave_suggestions;
 
 /// The prover may go on until time is up, so missing hypotheses are sought in its pauses, after
 /// this many of its steps. With no quantifier it ends by itself on most goals that are false, so
@@ -47,7 +49,11 @@ impl<'a> Suggester<'a> {
         if self.due.take().is_some() {
             let found = holm_refute::abduce_query(self.problem, STEPS).unwrap_or_default();
             let writer = Writer::new(&self.problem.semantics);
-            self.found = found.iter().filter_map(|hypothesis| writer.term(hypothesis)).collect();
+            // They quote the script's names, which must not start a line of the report.
+            let written = found.iter().filter_map(|hypothesis| writer.term(hypothesis));
+            self.found = written.map(|text| one_line(&text.replace('\n', " "))).collect();
+            // When time is up, freeing a large search can take longer than the verdict may wait.
+            leave_suggestions(&self.found);
         }
     }
 }

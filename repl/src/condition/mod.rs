@@ -163,7 +163,13 @@ impl Prover {
 fn shown(error: &holm_logic::Error) -> String {
     let env = library::env();
     let printer = holm_lang::print::Printer::new(&env).width(usize::MAX).limit(200);
-    let lines = [error].into_iter().chain(error.notes()).map(|line| printer.error(line));
+    // The supervisor says why the work was stopped.
+    let is_said = error.stop().is_some() && !error.notes().is_empty();
+    let lines = (!is_said)
+        .then_some(error)
+        .into_iter()
+        .chain(error.notes())
+        .map(|line| printer.error(line));
     lines.collect::<Vec<_>>().join("\n")
 }
 
