@@ -188,9 +188,12 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Replaces the file at `path`, so that a reader sees all of the old bytes or all of the new.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = path.metadata().ok();
     // A device or a pipe, such as `/dev/stdout`, is to be written to and not replaced.
-    if path.metadata().is_ok_and(|old| !old.is_file()) {
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
         return std::fs::write(path, bytes);
+    } else if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
     }
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
@@ -198,7 +201,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Made as any other file is, not for its owner alone: the folder may be shared.
     let mut file =
         tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    if let Ok(old) = path.metadata() {
+    if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;

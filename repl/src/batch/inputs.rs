@@ -1,6 +1,8 @@
-//! Finds the files of a batch.
+//! Finds and reads the files of a batch.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -32,4 +34,18 @@ pub fn find(paths: &[PathBuf], extensions: &[&str]) -> Result<Vec<PathBuf>, Stri
         }
     }
     Ok(files)
+}
+
+/// The bytes at `path`. Those of a pipe are kept, for the worker that takes over from one that hangs.
+pub fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    static PIPES: Mutex<BTreeMap<PathBuf, Vec<u8>>> = Mutex::new(BTreeMap::new());
+    let pipes = || PIPES.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(bytes) = pipes().get(path) {
+        return Ok(bytes.clone());
+    }
+    let bytes = std::fs::read(path)?;
+    if !path.is_file() {
+        pipes().insert(path.into(), bytes.clone());
+    }
+    Ok(bytes)
 }

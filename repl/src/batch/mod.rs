@@ -17,7 +17,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::thread;
 
-pub use inputs::find;
+pub use inputs::{find, read};
 pub use options::{FOREVER, Limits, Options};
 pub use outcome::{Outcome, Status};
 pub use report::{Entry, print};

@@ -23,14 +23,20 @@ const LEAST_SLACK: Duration = Duration::from_millis(50);
 
 /// A goal's time limit.
 #[derive(Clone, Copy)]
-pub enum Limit {
-    /// The supervisor stops the work.
-    Enforced(Duration),
-    /// Likewise, when this second time has been spent on the goal already.
-    Resumed(Duration, Duration),
-    /// The work sets its own deadline, which [`interrupt::apart`] may put off. The second
-    /// time has been spent already.
-    Trusted(Duration, Duration),
+pub struct Limit {
+    pub time: Duration,
+    /// How much of it has gone into reading the goal.
+    pub spent: Duration,
+    /// Whether the work sets its own deadline, which [`interrupt::apart`] may put off. Otherwise
+    /// the supervisor stops it.
+    pub is_trusted: bool,
+}
+
+impl Limit {
+    /// A limit that starts now, and that the supervisor enforces.
+    pub fn of(time: Duration) -> Limit {
+        Limit { time, spent: Duration::ZERO, is_trusted: false }
+    }
 }
 
 type Suggestions = Arc<Mutex<Vec<String>>>;
@@ -112,11 +118,7 @@ impl<G> Watch<G> {
 
     /// Works on a goal. `None` means that the work was late, and the supervisor has answered.
     pub fn guard(&self, goal: G, limit: Limit, work: impl FnOnce() -> Outcome) -> Option<Outcome> {
-        let spent = match limit {
-            Limit::Enforced(_) => Duration::ZERO,
-            Limit::Resumed(_, spent) | Limit::Trusted(_, spent) => spent,
-        };
-        let started = Instant::now().checked_sub(spent).unwrap_or_else(Instant::now);
+        let started = Instant::now().checked_sub(limit.spent).unwrap_or_else(Instant::now);
         self.resume();
         leave_suggestions(&[]);
         self.state().running = Some(Running { goal: Some(goal), started, limit });
@@ -184,15 +186,12 @@ impl<G> Watch<G> {
 
     /// The limit, if it is time to stop the work, and whether its verdict can wait no longer.
     fn lateness(&self, running: &Running<G>) -> Option<(Duration, bool)> {
-        let (Limit::Enforced(limit) | Limit::Resumed(limit, _) | Limit::Trusted(limit, _)) =
-            running.limit;
-        let slack = limit.mul_f64(SLACK).saturating_sub(INTERVAL).max(LEAST_SLACK);
-        let over = running.started.elapsed().checked_sub(limit)?;
-        match running.limit {
-            Limit::Enforced(_) | Limit::Resumed(..) => Some((limit, over > slack)),
-            Limit::Trusted(..) => {
-                (over.saturating_sub(self.stop.extra_time()) > slack).then_some((limit, true))
-            }
+        let Limit { time, is_trusted, .. } = running.limit;
+        let slack = time.mul_f64(SLACK).saturating_sub(INTERVAL).max(LEAST_SLACK);
+        let over = running.started.elapsed().checked_sub(time)?;
+        match is_trusted {
+            false => Some((time, over > slack)),
+            true => (over.saturating_sub(self.stop.extra_time()) > slack).then_some((time, true)),
         }
     }
 }

@@ -27,7 +27,7 @@ pub fn watched(
     let work = move || {
         prepare();
         let (watch, mut status) = (slot.get_or_init(|| Watch::new(&limits)), None);
-        let outcome = watch.guard((), Limit::Enforced(limits.timeout), || {
+        let outcome = watch.guard((), Limit::of(limits.timeout), || {
             command()
                 .map(|code| status = Some(code))
                 .map_or_else(Outcome::unknown, |()| Outcome::default())

@@ -106,17 +106,20 @@ impl<'a> File<'a> {
         }
         input.exhausted.store(true, SeqCst);
         // Taking the end keeps a worker that is still reading from going past it.
-        if let Some(end) = self.take() {
-            input.taken.store(usize::MAX, SeqCst);
-            self.pool.reach(end, None);
+        let (file, mut end) = (self.next.0, input.taken.swap(usize::MAX, SeqCst));
+        if end == usize::MAX {
+            return;
+        } else if end != self.next.1 {
+            let fault = Outcome::error("it changed while it was read");
+            self.pool.reach((file, end), Some(&Outcome { goal: "input".into(), ..fault }));
+            end += 1;
         }
-        // A second call finds the end taken.
-        self.next.1 -= 1;
+        self.pool.reach((file, end), None);
     }
 
     /// Works on the next goal. If `work` panics, hangs or passes a limit, the verdict is unknown.
     pub fn attempt(&mut self, goal: String, line: Option<u32>, work: impl FnOnce() -> Outcome) {
-        self.attempt_within(Limit::Enforced(self.pool.limits.timeout), goal, line, work);
+        self.attempt_within(Limit::of(self.timeout()), goal, line, work);
     }
 
     /// [`File::attempt`] with another time limit.

@@ -15,7 +15,7 @@ use holm_logic::interrupt::{self, Stop};
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
 use crate::batch::watch::Limit;
-use crate::batch::{FOREVER, File, Outcome, Status};
+use crate::batch::{self, FOREVER, File, Outcome, Status};
 use crate::library::Theory;
 use crate::render;
 
@@ -64,8 +64,10 @@ impl Checker {
     }
 
     fn check_file(&self, file: &mut File) -> Result<(), String> {
-        let source =
-            SourceFile::read(file.path()).map_err(|cause| format!("cannot read: {cause}"))?;
+        let read = || String::from_utf8(batch::read(file.path())?).map_err(std::io::Error::other);
+        let text = read().map_err(|cause| format!("cannot read: {cause}"))?;
+        let source = SourceFile::new(file.path(), text);
+        // A guess, which only decides whether other workers are called to help.
         let mentions = |word| source.text().matches(word).take(2).count();
         if ["theorem", "lemma", "program"].map(mentions).iter().sum::<usize>() > 1 {
             file.share();
@@ -96,7 +98,7 @@ impl Checker {
     ) {
         let Report { name, line, .. } = Report::new(declaration, source.line_of(declaration));
         let time = document.time_limit(declaration);
-        let limit = Limit::Trusted(time.unwrap_or(FOREVER), parsing);
+        let limit = Limit { time: time.unwrap_or(FOREVER), spent: parsing, is_trusted: true };
         let time = time.map(|whole| whole.saturating_sub(parsing));
         let mut is_declared = false;
         file.attempt_within(limit, name, Some(line), || {

@@ -102,10 +102,8 @@ fn fix(path: &Path, settings: &Settings, store: &Arc<Store>) -> Result<(), Strin
         |cause: &dyn std::fmt::Display| format!("{} was not fixed: {cause}", path.display());
     if std::fs::read(path).map_err(|cause| refuse(&cause))? != text.as_bytes() {
         return Err(refuse(&"it has changed meanwhile"));
-    } else if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-        return Err(refuse(&"it is read-only"));
     }
     write_atomically(path, (result + &text[done..]).as_bytes()).map_err(|cause| refuse(&cause))?;
-    names.iter().for_each(|name| eprintln!("fixed   {name}"));
+    names.iter().for_each(|name| batch::tell(format_args!("fixed   {name}")));
     Ok(())
 }

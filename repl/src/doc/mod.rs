@@ -113,11 +113,11 @@ fn generate(
     write("search.js", include_str!("search.js"))?;
     write("style.css", include_str!("style.css"))?;
     let errors: usize = pages.iter().map(|page| page.errors).sum();
-    eprintln!(
-        "wrote {} pages, with {errors} errors; open {}",
-        pages.len(),
-        output.join("index.html").display()
-    );
+    let (count, index) = (pages.len(), output.join("index.html"));
+    batch::tell(format_args!(
+        "wrote {count} pages, with {errors} errors; open {}",
+        index.display()
+    ));
     Ok(ExitCode::from(u8::from(errors > 0)))
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use holm_lang::diagnostic::Result;
 use holm_lang::document::{Report, SourceFile, Verdict};
+use holm_lang::store::write_atomically;
 use holm_logic::interrupt;
 use holm_syntax::ast::{Declaration, DeclarationKind, Tactic, TacticKind};
 use holm_syntax::lexer::{Token, tokens};
@@ -302,7 +303,7 @@ impl Session {
         if self.file.as_ref().is_some_and(|(_, old)| old.contains("\r\n")) {
             script = script.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        write_whole(&path, &script)
+        write_atomically(&path, script.as_bytes())
             .map_err(|cause| refusal(format!("cannot write {}: {cause}", path.display())))?;
         say(format!("Saved {}.", path.display()));
         if let Some(proof) = &self.state.proof {
@@ -316,14 +317,4 @@ impl Session {
         self.file = Some((path, script));
         Ok(())
     }
-}
-
-/// Replaces a file in one step, so that a crash or a full disk leaves the old text.
-pub fn write_whole(path: &Path, text: &str) -> std::io::Result<()> {
-    if !path.is_file() {
-        return std::fs::write(path, text);
-    }
-    // Replacing a file would succeed even where writing to it is forbidden.
-    std::fs::OpenOptions::new().append(true).open(path)?;
-    holm_lang::store::write_atomically(path, text.as_bytes())
 }

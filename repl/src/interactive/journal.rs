@@ -3,8 +3,8 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use super::files::write_whole;
 use super::style::say;
+use holm_lang::store::write_atomically;
 
 /// The folder for the history and the journal. With none to write to, the REPL keeps neither.
 pub fn folder() -> Option<PathBuf> {
@@ -54,7 +54,7 @@ impl Journal {
         if unsaved != self.recorded {
             let path = self.home.join(WORK);
             let written = match &unsaved {
-                Some(text) => write_whole(&path, text),
+                Some(text) => write_atomically(&path, text.as_bytes()),
                 None => fs::remove_file(&path),
             };
             self.recorded = unsaved.filter(|_| written.is_ok());

@@ -75,7 +75,7 @@ impl Clock {
 
     /// A goal's limit, less its share of the reading so far.
     pub fn limit(&self) -> Limit {
-        Limit::Resumed(self.timeout, self.spent / self.goals.unwrap_or(1))
+        Limit { spent: self.spent / self.goals.unwrap_or(1), ..Limit::of(self.timeout) }
     }
 }
 

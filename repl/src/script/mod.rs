@@ -22,7 +22,7 @@ pub fn is_task(path: &Path) -> bool {
 pub fn read(path: &Path, timeout: Duration) -> Result<(Vec<u8>, Clock), Box<Outcome>> {
     let mut clock = Clock::new(timeout);
     // A pipe may take its time.
-    let load = || std::fs::read(path).map_err(unreadable);
+    let load = || crate::batch::read(path).map_err(unreadable);
     let mut text = if path.is_file() { clock.spend(load) } else { load() }?;
     if is_task(path) {
         let task = str::from_utf8(&text).map_err(unreadable)?;

@@ -120,8 +120,7 @@ impl<'a> Session<'a> {
                 Next::Read => {}
                 Next::End => return dialogue.is_well_formed,
                 Next::Check(query) => {
-                    let limit =
-                        dialogue.settings.timeout.map_or(dialogue.clock.limit(), Limit::Enforced);
+                    let limit = dialogue.settings.timeout.map_or(dialogue.clock.limit(), Limit::of);
                     let (number, text) = (dialogue.goals, dialogue.text.clone());
                     dialogue.clock.settle();
                     drop(dialogue);

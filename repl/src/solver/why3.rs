@@ -1,9 +1,11 @@
 //! `holm register-why3`: adds holm to Why3's provers, which Frama-C's WP uses too.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
+
+use holm_lang::store::write_atomically;
 
 use crate::batch;
 use crate::open::Folders;
@@ -49,8 +51,10 @@ fn register(Arguments { config, smtlib, folders }: Arguments) -> Result<PathBuf,
         env::current_exe().map_err(|error| format!("cannot find holm's own path: {error}"))?;
     let driver = path.with_extension("holm.drv");
     let entry = entry(&holm, &driver, folders).map_err(|error| format!("no such path: {error}"))?;
-    replace(&driver, &driver_text(if smtlib { SMTLIB_DRIVER } else { DRIVER })?).map_err(about)?;
-    replace(&path, &format!("{}\n\n{entry}", without_holm(old).trim_end())).map_err(about)?;
+    let driver_text = driver_text(if smtlib { SMTLIB_DRIVER } else { DRIVER })?;
+    write_atomically(&driver, driver_text.as_bytes()).map_err(about)?;
+    let configuration = format!("{}\n\n{entry}", without_holm(old).trim_end());
+    write_atomically(&path, configuration.as_bytes()).map_err(about)?;
     Ok(path)
 }
 
@@ -102,15 +106,4 @@ fn without_holm(configuration: &str) -> String {
     let sections = lines.chunk_by(|_, next| !next.starts_with('['));
     let is_ours = |lines: &[&str]| lines[0].trim() == "[prover]" && lines.iter().any(names_holm);
     sections.filter(|section| !is_ours(section)).flatten().copied().collect()
-}
-
-/// Writes a file whole or not at all.
-fn replace(path: &Path, text: &str) -> std::io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(text.as_bytes())?;
-    if let Ok(old) = fs::metadata(path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.persist(path)?;
-    Ok(())
 }

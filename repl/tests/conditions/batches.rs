@@ -150,3 +150,16 @@ fn a_report_goes_into_a_pipe_and_does_not_replace_it() {
     assert!(!pipe.is_file());
     assert!(reader.join().unwrap().contains(r#"tests="1""#));
 }
+
+#[test]
+fn piped_goals_outlive_a_worker_that_hangs() {
+    // To read a pipe that nobody writes to cannot be interrupted.
+    let folder = tempdir().unwrap();
+    assert!(Command::new("mkfifo").arg(folder.path().join("a.holm")).status().unwrap().success());
+    let script = format!("(push) {VALID} (pop) (assert x) (check-sat)");
+    // A shard does not list the unused proofs at its end, which would read that pipe again.
+    let options = format!("--timeout 0.5 --shard 1/2 --proofs {}", folder.path().display());
+    let run = prove(&script, &options);
+    assert_eq!(run.field("status"), ["unknown", "error"]);
+    assert!(run.field("message")[1].contains("`x`"), "{}", run.stdout);
+}

@@ -133,26 +133,14 @@ pub fn refute_by(
     Ok(Some(found))
 }
 
-fn machine_with(env: &Env, values: &[(Term, Term)]) -> Machine {
-    let mut machine = Machine::new(env);
-    let computed: Vec<_> = values.iter().map(|(_, value)| machine.value(value)).collect();
-    values.iter().zip(computed).for_each(|((variable, _), value)| machine.set(variable, value));
-    machine
-}
-
 /// The value of `term` when its variables have these closed `values`, if that can be found. Each
 /// type variable is taken to have one element.
 pub fn evaluate(env: &Env, term: &Term, values: &[(Term, Term)]) -> Option<Term> {
-    let mut machine = machine_with(env, values);
+    let mut machine = Machine::new(env);
+    let computed: Vec<_> = values.iter().map(|(_, value)| machine.value(value)).collect();
+    values.iter().zip(computed).for_each(|((variable, _), value)| machine.set(variable, value));
     let value = machine.value(term);
     machine.term(&value, term.ty())
-}
-
-/// Whether these closed `values` are known to make the hypotheses true and the target false.
-pub fn falsifies(env: &Env, goal: &Goal, values: &[(Term, Term)]) -> bool {
-    let mut machine = machine_with(env, values);
-    goal.claims().iter().all(|claim| machine.value(claim).is(true))
-        && machine.value(&goal.target).is(false)
 }
 
 /// Hypotheses of `goal` that contradict each other, if that is quick to see. A goal that claims
