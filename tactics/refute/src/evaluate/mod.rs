@@ -14,12 +14,14 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 use holm_formats::smtlib::Semantics;
+use holm_logic::number::Op;
 use holm_logic::prelude::*;
 use smallvec::SmallVec;
 
 use code::Code;
 pub use code::Node;
 pub use compile::{Meaning, definition, equation};
+use primitive::Primitive;
 use sorts::Listing;
 pub use sorts::{MAP, SET, Sort, Variant};
 use value::Closure;
@@ -275,6 +277,11 @@ impl Machine {
             Code::Member([element, list]) => self.is_member(element, list),
             Code::Primitive(primitive, operands) => {
                 let operands = self.evaluate_all(operands);
+                if let (Primitive::Arithmetic(_, Op::Le | Op::Lt), [a, b]) =
+                    (primitive, &operands[..])
+                {
+                    self.note_comparison(a, b, &[-1, 0, 1]);
+                }
                 match primitive::cost(&operands) {
                     0 => primitive.apply(&operands),
                     _ if self.is_spent() => UNKNOWN,
@@ -383,17 +390,22 @@ impl Machine {
         }
     }
 
+    /// If one side waits for a hole, notes the numbers at these distances from the other.
+    #[inline]
+    fn note_comparison(&mut self, left: &Value, right: &Value, distances: &[i8]) {
+        if let (Value::Unknown(Some(hole)), Value::Int(number))
+        | (Value::Int(number), Value::Unknown(Some(hole))) = (left, right)
+            && self.compared.len() < MOST_COMPARED
+        {
+            self.compared.extend(distances.iter().map(|distance| (*hole, number + distance)));
+        }
+    }
+
     pub fn equal(&mut self, left: &Value, right: &Value) -> Value {
         self.steps += 1;
         match (left, right) {
-            (Value::Unknown(Some(hole)), Value::Int(number))
-            | (Value::Int(number), Value::Unknown(Some(hole)))
-                if self.compared.len() < MOST_COMPARED =>
-            {
-                self.compared.push((*hole, number.clone()));
-                Value::Unknown(Some(*hole))
-            }
             (Value::Unknown(_), _) | (_, Value::Unknown(_)) => {
+                self.note_comparison(left, right, &[0]);
                 Value::Unknown(left.hole().or(right.hole()))
             }
             (Value::Data(c, _), Value::Data(d, _)) if c != d => Value::Bool(false),
