@@ -7,6 +7,8 @@ use super::branch::Classes;
 use super::conjectures::{self, length, opposite};
 use crate::claims::{TRIGGER, has_quantifier};
 
+constants! { ARBITRARY = "arbitrary"; }
+
 /// The most symbols in a suggestion, and in one with functions that only axioms have.
 const LONGEST: usize = 40;
 const LONGEST_UNFAMILIAR: usize = 10;
@@ -175,16 +177,20 @@ impl Question {
     }
 
     /// Whether `conjecture` brings in functions from the axioms, and is the longer for it, or has
-    /// a product that the prover made up.
+    /// what the prover made up: a product, a sum of numerals, or `arbitrary`.
     fn is_digression(&self, conjecture: &Term) -> bool {
-        let is_new_product = |part: &Term| {
-            matches!(number::as_operation::<2>(part), Some((_, Op::Mul, factors))
-                if factors.iter().all(|own| own.variable_bits() != 0) && !self.parts.contains(part))
+        let is_made_up = |part: &Term| {
+            let is_odd = match number::as_operation::<2>(part) {
+                Some(_) if part.variable_bits() == 0 => true,
+                Some((_, Op::Mul, factors)) => factors.iter().all(|own| own.variable_bits() != 0),
+                _ => ARBITRARY.matches::<0>(part).is_some(),
+            };
+            is_odd && !self.parts.contains(part)
         };
         let is_variant = predicate(conjecture) == predicate(&self.conclusion);
         let longest = if is_variant { length(&self.conclusion) } else { LONGEST };
         !self.is_familiar(conjecture) && length(conjecture) > longest.min(LONGEST_UNFAMILIAR)
-            || conjecture.subterms().any(is_new_product)
+            || conjecture.subterms().any(is_made_up)
     }
 
     /// Whether each function in `conjecture` occurs in the goal outside its quantified hypotheses.
