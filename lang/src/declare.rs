@@ -20,7 +20,7 @@ pub(crate) use withhold::withhold;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Each of a family has an induction rule that speaks of them all, so the work is quadratic at best.
-const MAX_MUTUAL: usize = 200;
+const MAX_MUTUAL: usize = 500;
 
 /// Runs a `def`, `datatype`, `record`, `type`, `typedef` or `inductive`, with its attributes.
 /// On an error, `env` stays as it was.

@@ -13,7 +13,7 @@ use crate::elaborate;
 const RESERVED: [&str; 3] = ["cases", "induct", "mutual_induct"];
 
 /// The most rules of one declaration. Its induction has a case for each.
-const MAX_RULES: usize = 1_000;
+const MAX_RULES: usize = 5_000;
 
 /// `claim` with all its variables before all its premises.
 fn rule(written: &ast::Statement, claim: &Term, taken: &[Term]) -> Result<Rule> {

@@ -98,9 +98,9 @@ fn what_is_past_a_limit_is_refused() {
             format!("def u (x : 'a * 'a) := x.1\ndef v x := {}", nested(100, "u (", "x", ")")),
             "20000",
         ),
-        (format!("datatype t0 = A{}", each(200, " and t# = B# t@")), "200 types"),
+        (format!("datatype t0 = A{}", each(500, " and t# = B# t@")), "500 types"),
         (format!("record r = {{ f0 : int{} }}", each(1_000, ", f# : int")), "1000 fields"),
-        (format!("inductive p : int -> bool{}", each(1_001, " | r# : p #")), "1000 rules"),
+        (format!("inductive p : int -> bool{}", each(5_001, " | r# : p #")), "5000 rules"),
         (format!("program p {{ {} }}", each(257, "var x# := 0; ")), "256 variables"),
     ] {
         expect(check(&source), 2, &[limit]);
