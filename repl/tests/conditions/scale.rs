@@ -95,3 +95,13 @@ fn quantifiers_may_nest_a_thousand_deep() {
     let run = prove(&format!("(declare-sort U 0) (declare-fun p (U) Bool) {goal}"), "--timeout 0");
     assert_eq!(run.field("status"), ["proved"], "{}", run.stdout);
 }
+
+#[test]
+fn a_file_may_have_fifty_megabytes() {
+    let name = |n| format!("{}_{n}", "a_long_name".repeat(14));
+    let fact = |n| format!("(declare-const {0} Int) (assert (< (f {0}) (+ {0} {n})))\n", name(n));
+    let goal = format!("(assert (< (+ {0} 77) (f {0})))", name(77));
+    let script = format!("(declare-fun f (Int) Int) {} {goal}", each(100_000, fact));
+    assert!(script.len() > 50_000_000);
+    assert_eq!(prove(&script, "--timeout 0").field("status"), ["proved"]);
+}
