@@ -56,6 +56,9 @@ pub fn prove_file(prover: &Prover, proofs: &Proofs, file: &mut File) {
     };
     let mut goals = Goals::new(&text, clock);
     while let Some(Goal { number, query }) = goals.next() {
+        if goals.is_spent() {
+            file.expect_last();
+        }
         let (goal, Goals { script, clock, .. }) = (format!("goal {number}"), &mut goals);
         let query = match query {
             Ok(query) => query,

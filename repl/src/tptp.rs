@@ -5,6 +5,7 @@ use std::path::Path;
 use holm_logic::interrupt;
 use holm_tptp::Problem;
 
+use crate::batch::watch::leave_word;
 use crate::batch::{File, Outcome, Status};
 use crate::condition::Prover;
 
@@ -15,7 +16,9 @@ pub fn is_problem(path: &Path) -> bool {
 
 pub fn prove_file(prover: &Prover, file: &mut File) {
     let path = file.path();
+    file.expect_last();
     file.attempt(path.file_stem().unwrap_or_default().display().to_string(), None, || {
+        leave_word(|late| late.szs = Some("Timeout"));
         let (outcome, [proved, refuted]) = match Problem::read(path) {
             Ok(problem) => {
                 let words = match problem.has_conjecture {

@@ -85,6 +85,14 @@ impl Sexp {
     }
 }
 
+impl Reader<&[u8]> {
+    /// Whether it is plain that no more is to come than `(exit)`.
+    pub fn is_spent(&self) -> bool {
+        let rest = self.buffer[self.next..self.end].trim_ascii();
+        self.input.is_empty() && matches!(rest, b"" | b"(exit)")
+    }
+}
+
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
         Self::at(Place { line: 1, column: 1 }, input)

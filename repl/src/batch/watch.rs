@@ -39,18 +39,16 @@ impl Limit {
     }
 }
 
-type Suggestions = Arc<Mutex<Vec<String>>>;
+/// What a late verdict says, besides why it was given.
+type Word = Arc<Mutex<Outcome>>;
 
 thread_local! {
-    static SUGGESTIONS: Suggestions = Suggestions::default();
+    static WORD: Word = Word::default();
 }
 
-/// Leaves suggestions for this worker's goal with the supervisor, in case it gives the verdict.
-pub fn leave_suggestions(suggestions: &[String]) {
-    memory::uncounted(|| {
-        SUGGESTIONS
-            .with(|own| *own.lock().unwrap_or_else(PoisonError::into_inner) = suggestions.into())
-    });
+/// Leaves findings on this worker's goal with the supervisor, in case it gives the verdict.
+pub fn leave_word(change: impl FnOnce(&mut Outcome)) {
+    WORD.with(|word| change(&mut word.lock().unwrap_or_else(PoisonError::into_inner)));
 }
 
 /// A worker, as its supervisor sees it. A `G` says which goal it is on.
@@ -58,7 +56,7 @@ pub struct Watch<G> {
     gauge: &'static Gauge,
     stop: interrupt::Handle,
     megabytes: u32,
-    suggestions: Suggestions,
+    word: Word,
     state: Mutex<State<G>>,
 }
 
@@ -97,7 +95,7 @@ impl<G> Watch<G> {
             gauge: Gauge::attach(),
             stop: interrupt::handle(),
             megabytes: limits.memory,
-            suggestions: SUGGESTIONS.with(Arc::clone),
+            word: WORD.with(Arc::clone),
             state,
         }
     }
@@ -120,7 +118,7 @@ impl<G> Watch<G> {
     pub fn guard(&self, goal: G, limit: Limit, work: impl FnOnce() -> Outcome) -> Option<Outcome> {
         let started = Instant::now().checked_sub(limit.spent).unwrap_or_else(Instant::now);
         self.resume();
-        leave_suggestions(&[]);
+        leave_word(|late| *late = Outcome::default());
         self.state().running = Some(Running { goal: Some(goal), started, limit });
         let mut outcome = contain(work).unwrap_or_else(Outcome::unknown);
         let is_ours = self.state().running.take().is_some_and(|running| running.goal.is_some());
@@ -165,9 +163,9 @@ impl<G> Watch<G> {
         if let Some(goal) = running.goal.take_if(|_| is_lost || matches!(lateness, Some((_, true))))
         {
             let seconds = running.started.elapsed().as_secs_f64();
-            let suggestions =
-                self.suggestions.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            answer(goal, Outcome { seconds, suggestions, ..Outcome::unknown(reason) });
+            let Outcome { suggestions, szs, .. } =
+                self.word.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            answer(goal, Outcome { seconds, suggestions, szs, ..Outcome::unknown(reason) });
         }
         if is_lost {
             self.gauge.freeze();

@@ -58,6 +58,7 @@ pub struct File<'a> {
     watch: &'a Watch<Goal>,
     /// The position of the next goal.
     next: Position,
+    is_last: bool,
 }
 
 impl<'a> File<'a> {
@@ -117,6 +118,12 @@ impl<'a> File<'a> {
         self.pool.reach((file, end), None);
     }
 
+    /// Says that the next goal is the file's last. The batch may then end with its verdict, even if
+    /// the supervisor gives that.
+    pub fn expect_last(&mut self) {
+        self.is_last = true;
+    }
+
     /// Works on the next goal. If `work` panics, hangs or passes a limit, the verdict is unknown.
     pub fn attempt(&mut self, goal: String, line: Option<u32>, work: impl FnOnce() -> Outcome) {
         self.attempt_within(Limit::of(self.timeout()), goal, line, work);
@@ -130,9 +137,11 @@ impl<'a> File<'a> {
         line: Option<u32>,
         work: impl FnOnce() -> Outcome,
     ) {
-        if let Some(position) = self.take()
-            && let Some(outcome) = self.watch.guard((position, goal.clone(), line), limit, work)
-        {
+        let Some(position) = self.take() else { return };
+        if self.is_last {
+            self.finish();
+        }
+        if let Some(outcome) = self.watch.guard((position, goal.clone(), line), limit, work) {
             self.pool.reach(position, Some(&Outcome { goal, line, ..outcome }));
         }
     }
@@ -161,7 +170,7 @@ impl Pool {
                 continue;
             }
             worker.file.store(index, SeqCst);
-            let mut file = File { pool: self, watch, next: (index, 0) };
+            let mut file = File { pool: self, watch, next: (index, 0), is_last: false };
             watch.resume();
             if let Err(message) = watch::contain(|| (self.job)(&mut file)) {
                 file.report(Outcome::error(message));

@@ -78,6 +78,11 @@ impl Checker {
         while let Some(declaration) =
             interrupt::with_timeout(self.settings.timeout, || declarations.next())
         {
+            if is_theorem(&declaration)
+                && source.text()[declaration.span.end..].trim_start().is_empty()
+            {
+                file.expect_last();
+            }
             self.check_declaration(file, &source, &mut document, &declaration, started.elapsed());
             started = Instant::now();
             if matches!(declaration.kind, DeclarationKind::Import(_)) {

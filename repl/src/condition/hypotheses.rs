@@ -5,7 +5,7 @@ use holm_formats::smtlib::Problem;
 use holm_logic::prelude::*;
 
 use super::model::Writer;
-use crate::batch::watch::leave_suggestions;
+use crate::batch::watch::leave_word;
 
 /// The prover may go on until time is up, so missing hypotheses are sought in its pauses, after
 /// this many of its steps. With no quantifier it ends by itself on most goals that are false, so
@@ -53,7 +53,7 @@ impl<'a> Suggester<'a> {
             let written = found.iter().filter_map(|hypothesis| writer.term(hypothesis));
             self.found = written.map(|text| one_line(&text.replace('\n', " "))).collect();
             // When time is up, freeing a large search can take longer than the verdict may wait.
-            leave_suggestions(&self.found);
+            leave_word(|late| late.suggestions.clone_from(&self.found));
         }
     }
 }

@@ -74,6 +74,11 @@ impl<'t> Goals<'t> {
         Goals { reader: Reader::new(text), script, clock, met, is_over, faults, is_pending, broken }
     }
 
+    /// Whether it is plain that the last goal given is all that is left to report.
+    pub fn is_spent(&self) -> bool {
+        self.reader.is_spent() && self.faults.is_empty()
+    }
+
     /// Runs one command, and returns its query if it is one.
     fn step(&mut self) -> Option<Result<Query, Box<Outcome>>> {
         if self.clock.is_up_before_last(self.met) {

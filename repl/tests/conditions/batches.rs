@@ -163,3 +163,11 @@ fn piped_goals_outlive_a_worker_that_hangs() {
     assert_eq!(run.field("status"), ["unknown", "error"]);
     assert!(run.field("message")[1].contains("`x`"), "{}", run.stdout);
 }
+
+#[test]
+fn a_late_verdict_on_a_tptp_problem_has_its_status() {
+    let folder = tempdir().unwrap();
+    assert!(Command::new("mkfifo").arg(folder.path().join("stuck.p")).status().unwrap().success());
+    let run = run(holm("prove --json --timeout 0.2 stuck.p").current_dir(folder.path()), "");
+    assert_eq!((run.field("szs"), run.code), (vec!["Timeout".into()], Some(1)));
+}
