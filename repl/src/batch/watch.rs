@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use holm_logic::interrupt::{self, Stop};
 
-use super::memory::{self, Gauge};
+use super::memory::Gauge;
 use super::{Limits, Outcome, Status};
 
 /// How often a supervisor should call [`Watch::inspect`].

@@ -44,7 +44,7 @@ impl Prover {
                     problem.check(&theorem)?;
                     Ok((Outcome::proved(by), Evidence::Refutation(theorem)))
                 }
-                Err(error) => hunt.last_resort(LAST_STEPS.min(self.steps()), false).ok_or(error),
+                Err(error) => hunt.last_resort(LAST_STEPS.min(self.steps())).ok_or(error),
             }
         };
         self.decide_by(&problem, &search).0

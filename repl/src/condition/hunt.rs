@@ -21,6 +21,8 @@ const HOPEFUL_STEPS: u64 = 50_000;
 const LAST_STEPS: u64 = 2_000_000;
 /// The prover's steps before the solvers are asked for a model.
 const SOLVERS_DUE: u64 = 1_000_000;
+/// Likewise with no quantifier and no recursion. The solver that seeks a proof then says `sat` itself.
+const GROUND_SOLVERS_DUE: u64 = 60_000_000;
 
 pub struct Hunt<'a> {
     problem: &'a Problem,
@@ -32,6 +34,8 @@ pub struct Hunt<'a> {
     /// The solvers, until they are asked for a model, and then their search.
     solvers: Cell<Option<&'a Selection>>,
     modelling: RefCell<Option<Modelling>>,
+    /// Whether a solver that sought a proof has claimed a model.
+    pub is_doubted: Cell<bool>,
     suggester: RefCell<Suggester<'a>>,
 }
 
@@ -44,6 +48,7 @@ impl<'a> Hunt<'a> {
             by: "tests".into(),
             solvers: Cell::new(Some(solvers).filter(|own| !own.0.is_empty())),
             modelling: None.into(),
+            is_doubted: false.into(),
             suggester: Suggester::new(problem, suggests).into(),
         }
     }
@@ -67,7 +72,7 @@ impl<'a> Hunt<'a> {
     /// The verdict, if tests of this many steps find a model, or the solvers do meanwhile.
     pub fn test(&self, steps: u64) -> Option<(Outcome, Evidence)> {
         if steps >= SOLVERS_DUE {
-            self.ask_solvers(false);
+            self.ask_solvers();
         }
         let is_asked = self.modelling.borrow().is_some();
         match is_asked {
@@ -84,8 +89,11 @@ impl<'a> Hunt<'a> {
             let share = if self.problem.semantics.definitions.is_empty() { SHARE } else { 1 };
             self.after(|finder| finder.test(steps / share));
         }
-        if steps >= SOLVERS_DUE {
-            self.ask_solvers(false);
+        let is_ground = !self.problem.semantics.has_programs()
+            && self.finder.borrow().as_ref().is_some_and(|finder| !finder.has_quantifiers());
+        let due = if is_ground { GROUND_SOLVERS_DUE } else { SOLVERS_DUE };
+        if steps >= due || self.is_doubted.get() {
+            self.ask_solvers();
         }
         self.hear_solvers(|modelling, finder| modelling.test(finder, 0));
         if !self.is_done() {
@@ -95,12 +103,12 @@ impl<'a> Hunt<'a> {
     }
 
     /// Starts the solvers, once, if their model could be checked or one has claimed to have one.
-    fn ask_solvers(&self, is_doubted: bool) {
+    fn ask_solvers(&self) {
         if self.solvers.get().is_none() || self.problem.semantics.caveat.is_some() {
             return;
         }
         self.after(|finder| {
-            if (is_doubted || finder.is_checkable())
+            if (self.is_doubted.get() || finder.is_checkable())
                 && let Some(solvers) = self.solvers.take()
             {
                 self.modelling.replace(Some(Modelling::start(finder, solvers)?));
@@ -132,7 +140,7 @@ impl<'a> Hunt<'a> {
             self.by.set("smt");
         }
         self.after(|finder| finder.test(HOPEFUL_STEPS));
-        self.ask_solvers(false);
+        self.ask_solvers();
         self.is_done()
     }
 
@@ -162,9 +170,9 @@ impl<'a> Hunt<'a> {
     }
 
     /// The verdict, if there is a model once the solvers have had their say, and tests `steps` more.
-    pub fn last_resort(&self, steps: u64, is_doubted: bool) -> Option<(Outcome, Evidence)> {
+    pub fn last_resort(&self, steps: u64) -> Option<(Outcome, Evidence)> {
         if interrupt::check_now().is_ok() {
-            self.ask_solvers(is_doubted);
+            self.ask_solvers();
             self.after(|finder| Ok(finder.test(steps)? || finder.settle_doubts()?));
             self.hear_solvers(Modelling::wait);
         }
@@ -172,17 +180,12 @@ impl<'a> Hunt<'a> {
     }
 
     /// The verdict when the prover has given up, or been stopped. `unknown` says why.
-    pub fn conclude(
-        &self,
-        gave_up: Option<GaveUp>,
-        is_doubted: bool,
-        mut unknown: Outcome,
-    ) -> (Outcome, Evidence) {
+    pub fn conclude(&self, gave_up: Option<GaveUp>, mut unknown: Outcome) -> (Outcome, Evidence) {
         let steps = match &gave_up {
             Some(GaveUp { reason: Reason::Saturated, .. }) => LAST_STEPS,
             other => other.as_ref().map_or(0, |gave_up| gave_up.steps.min(LAST_STEPS)),
         };
-        self.last_resort(steps, is_doubted).unwrap_or_else(|| {
+        self.last_resort(steps).unwrap_or_else(|| {
             let semantics = &self.problem.semantics;
             if let Some(candidate) = self.finder.take().and_then(|mut finder| finder.conclude()) {
                 let values = Writer::new(semantics).summary(&candidate);

@@ -137,10 +137,12 @@ impl Prover {
             keeps_to_triggers: problem.has_binding_patterns,
             ..Default::default()
         };
-        let verdict = match holm_solvers::refute(&problem.hypotheses, &options, &self.solvers) {
-            Ok(verdict) => verdict,
-            Err(error) => return Ok(hunt.conclude(None, false, Outcome::unknown(shown(&error)))),
-        };
+        let (assertions, solvers) = (&problem.hypotheses, &self.solvers);
+        let verdict =
+            match holm_solvers::refute_or_doubt(assertions, &options, solvers, &hunt.is_doubted) {
+                Ok(verdict) => verdict,
+                Err(error) => return Ok(hunt.conclude(None, Outcome::unknown(shown(&error)))),
+            };
         Ok(match verdict.outcome {
             holm_smt::Outcome::Refuted(theorem) => {
                 problem.check(&theorem)?;
@@ -153,7 +155,7 @@ impl Prover {
                 let runaway = gave_up.runaway.iter().map(|own| shown(&own.describe()));
                 let reports = [explain(&gave_up)].into_iter().chain(runaway).chain(verdict.reports);
                 let unknown = Outcome::unknown(reports.collect::<Vec<_>>().join("; "));
-                hunt.conclude(Some(gave_up), verdict.is_doubted, unknown)
+                hunt.conclude(Some(gave_up), unknown)
             }
         })
     }

@@ -236,6 +236,11 @@ impl ModelFinder {
         self.is_exact && self.quantified.len() <= MOST_QUANTIFIED
     }
 
+    /// Whether any claim has a quantifier.
+    pub fn has_quantifiers(&self) -> bool {
+        !self.quantified.is_empty()
+    }
+
     /// What a solver should find a model of.
     pub fn request(&mut self) -> Result<Request> {
         let claims = self.open.iter().flat_map(|part| &part.claims).cloned().collect();

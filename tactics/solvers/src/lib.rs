@@ -18,6 +18,6 @@ mod version;
 pub use answer::numbered;
 pub use modelling::Modelling;
 pub use process::Process;
-pub use race::{Verdict, refute};
+pub use race::{Verdict, refute, refute_or_doubt};
 pub use solver::{Selection, Solver};
 pub use tactic::{REFUTE, SMT, counterexample};

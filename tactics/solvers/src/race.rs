@@ -1,12 +1,13 @@
 //! Runs the solvers beside the built-in prover.
 
-use std::cell::RefCell;
+use std::cell::{Cell, LazyCell, RefCell};
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use holm_logic::interrupt::Stop;
 use holm_logic::{Result, Term, Thm, fail, interrupt};
+use holm_refute::has_quantifier;
 use holm_smt::{GaveUp, Options, Outcome, Reason};
 
 use crate::answer::{Answer, Silence};
@@ -18,6 +19,8 @@ use crate::{Selection, Solver};
 
 /// How many steps the built-in prover takes before any solver starts.
 const HEAD_START: u64 = 400_000;
+/// Likewise with no quantifier. Only a core is to be had then, which seldom helps.
+const GROUND_HEAD_START: u64 = 8_000_000;
 
 /// The first and the last budget for following a solver's hints. Each is four times the one before.
 const REPLAY_STEPS: [u64; 2] = [1_000_000, 64_000_000];
@@ -33,8 +36,6 @@ pub struct Verdict {
     pub helper: Option<Solver>,
     /// What became of each solver that did not help.
     pub reports: Vec<String>,
-    /// Whether one of them claims that the assertions have a model.
-    pub is_doubted: bool,
 }
 
 /// A solver's hints, which have not led to a theorem yet.
@@ -58,15 +59,29 @@ struct Race<'a> {
     outputs: Receiver<(usize, Vec<u8>)>,
     won: Option<(Solver, Thm)>,
     reports: Vec<String>,
-    is_doubted: bool,
+    is_doubted: &'a Cell<bool>,
 }
 
 /// Derives `false` from some of `assertions`, as [`holm_smt::refute`] does, with `solvers` to help.
 /// With a budget of no steps, the built-in prover only follows their hints.
 pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Result<Verdict> {
-    let race = RefCell::new(Race::new(assertions, options, solvers));
+    refute_or_doubt(assertions, options, solvers, &Cell::default())
+}
+
+/// Like [`refute`], and sets `is_doubted` as soon as a solver claims that there is a model.
+pub fn refute_or_doubt(
+    assertions: &[Term],
+    options: &Options,
+    solvers: &Selection,
+    is_doubted: &Cell<bool>,
+) -> Result<Verdict> {
+    let race = RefCell::new(Race::new(assertions, options, solvers, is_doubted));
     let is_called_off = |steps| options.poll.is_some_and(|poll| poll(steps));
-    let poll = |steps| race.borrow_mut().advance(steps, Duration::ZERO) || is_called_off(steps);
+    let is_ground = LazyCell::new(|| !assertions.iter().any(has_quantifier));
+    let is_due = |steps| steps >= GROUND_HEAD_START || steps >= HEAD_START && !*is_ground;
+    let poll = |steps| {
+        is_due(steps) && race.borrow_mut().advance(steps, Duration::ZERO) || is_called_off(steps)
+    };
     let outcome = if options.steps == 0 {
         Outcome::GaveUp(GaveUp::default())
     } else {
@@ -78,16 +93,21 @@ pub fn refute(assertions: &[Term], options: &Options, solvers: &Selection) -> Re
     {
         race.finish(gave_up.steps.max(HEAD_START), &is_called_off)?;
     }
-    let Race { won, reports, is_doubted, .. } = race;
+    let Race { won, reports, .. } = race;
     let helper = won.as_ref().map(|&(solver, _)| solver);
     let outcome = won.map_or(outcome, |(_, theorem)| Outcome::Refuted(theorem));
-    Ok(Verdict { outcome, helper, reports, is_doubted })
+    Ok(Verdict { outcome, helper, reports })
 }
 
 impl<'a> Race<'a> {
-    fn new(assertions: &'a [Term], options: &Options, solvers: &Selection) -> Self {
+    fn new(
+        assertions: &'a [Term],
+        options: &Options,
+        solvers: &Selection,
+        is_doubted: &'a Cell<bool>,
+    ) -> Self {
         let (sender, outputs) = mpsc::channel();
-        let (running, leads, export, won, reports, is_doubted) = Default::default();
+        let (running, leads, export, won, reports) = Default::default();
         let is_allowed = |attempt: &Attempt| {
             solvers.0.contains(&attempt.solver)
                 && (attempt.keeps_to_triggers() || !options.keeps_to_triggers)
@@ -135,8 +155,8 @@ impl<'a> Race<'a> {
 
     /// Does what is due after so many steps. Returns whether the race is won.
     fn advance(&mut self, steps: u64, wait: Duration) -> bool {
-        if self.won.is_some() || steps < HEAD_START {
-            return self.won.is_some();
+        if self.won.is_some() {
+            return true;
         }
         let is_due = |next: &mut usize| self.running.is_empty() || steps >= ATTEMPTS[*next].due;
         if let Some(next) = self.waiting.pop_front_if(is_due)
@@ -199,7 +219,7 @@ impl<'a> Race<'a> {
             Ok(answer) => answer,
             Err(silence) => {
                 if silence == Silence::Satisfiable {
-                    self.is_doubted = true;
+                    self.is_doubted.set(true);
                     self.waiting.retain(|&other| ATTEMPTS[other].solver != solver);
                     self.running.retain(|&(other, _)| ATTEMPTS[other].solver != solver);
                 }
