@@ -105,3 +105,30 @@ fn a_file_may_have_fifty_megabytes() {
     assert!(script.len() > 50_000_000);
     assert_eq!(prove(&script, "--timeout 0").field("status"), ["proved"]);
 }
+
+#[test]
+fn runs_of_writes_that_agree_at_each_stage_take_few_steps() {
+    let places = each(20, |n| format!("(declare-const i{n} Int)"));
+    let stages = |last_place: usize| {
+        let stage = |n: usize| {
+            let (i, j) = (n * 7 % 20, (n * n + 3) % 20);
+            let swap = |side: &str, i: usize, j: usize| {
+                let (old, new) = (format!("{side}{n}"), format!("{side}{}", n + 1));
+                format!(
+                    "(define-fun {new} () (Array Int Int) \
+                     (store (store {old} i{i} (select {old} i{j})) i{j} (select {old} i{i})))"
+                )
+            };
+            swap("a", i, j) + &swap("b", j, if n == 24 { last_place } else { i })
+        };
+        format!(
+            "{places} (declare-const a0 (Array Int Int)) (define-fun b0 () (Array Int Int) a0) {} \
+             (declare-const k Int) (assert (distinct (select a25 k) (select b25 k)))",
+            each(25, stage)
+        )
+    };
+    for (last_place, status) in [(24 * 7 % 20, "proved"), (1, "refuted")] {
+        let run = prove(&stages(last_place), "--timeout 0 --steps 10000000");
+        assert_eq!(run.field("status"), [status], "{:.300}", run.stdout);
+    }
+}

@@ -4,6 +4,7 @@ use super::Var;
 
 const ABSENT: u32 = u32::MAX;
 const DECAY: f64 = 0.95;
+const AGE: f64 = 1000.0;
 const RESCALE_AT: f64 = 1e100;
 
 /// A binary heap of variables by activity.
@@ -54,7 +55,16 @@ impl Order {
     }
 
     pub fn decay(&mut self) {
-        self.increment /= DECAY;
+        self.grow(1.0 / DECAY);
+    }
+
+    /// Makes all conflicts so far count for less than any to come.
+    pub fn age(&mut self) {
+        self.grow(AGE);
+    }
+
+    fn grow(&mut self, factor: f64) {
+        self.increment *= factor;
         if self.increment > RESCALE_AT {
             self.increment /= RESCALE_AT;
             self.activity.iter_mut().for_each(|activity| *activity /= RESCALE_AT);

@@ -202,6 +202,9 @@ impl Search<'_> {
         self.steps += 8;
         let var = self.sat.new_var();
         self.relevancy.add_var();
+        if self.sweeping.is_under_way() {
+            self.sat.order.bump(var);
+        }
         self.formulas.literals.entry(formula.clone()).or_insert(var.is(true));
         if let Meaning::Equation { .. } = meaning {
             self.formulas.equations.insert(formula.clone(), var.is(true));

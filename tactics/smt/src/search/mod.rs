@@ -12,6 +12,7 @@ mod lemmas;
 mod probing;
 mod relevancy;
 mod report;
+mod sweeping;
 mod tables;
 mod theories;
 mod triggers;
@@ -61,6 +62,7 @@ pub struct Search<'a> {
     instances: Instances,
     combination: combination::Combination,
     dilemmas: dilemmas::Dilemmas,
+    sweeping: sweeping::Sweeping,
     tables: tables::Tables,
     /// How much of the trail the theories have seen.
     announced: usize,
@@ -91,6 +93,7 @@ impl<'a> Search<'a> {
             instances: Instances::default(),
             combination: combination::Combination::default(),
             dilemmas: dilemmas::Dilemmas::default(),
+            sweeping: sweeping::Sweeping::default(),
             tables: tables::Tables::default(),
             announced: 0,
             restarts: 0,
@@ -133,7 +136,11 @@ impl<'a> Search<'a> {
                 return Ok(Progress::Paused);
             } else if std::mem::take(&mut self.dilemmas.due) {
                 self.solve_dilemmas()?;
-            } else if !self.instantiate_eagerly()? && !self.decide() && !self.final_check()? {
+            } else if !self.instantiate_eagerly()?
+                && !self.sweep()?
+                && !self.decide()
+                && !self.final_check()?
+            {
                 return Ok(Progress::Saturated);
             }
         }
