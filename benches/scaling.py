@@ -27,6 +27,8 @@ class Workload:
     """The exit status of a run that has done the job."""
     is_piped: bool = False
     """Whether the text goes to the REPL, and not to `holm check`."""
+    is_script: bool = False
+    """Whether the text is SMT-LIB, for `holm prove`."""
 
 
 def each(template: str, count: int, separator: str = " ") -> str:
@@ -197,14 +199,36 @@ PROGRAMS = [
                        f"{{ r := x; {each('if r < {i} {{ r := r + 1; }}', n)} }}"),
 ]
 
-WORKLOADS = READING + PRINTING + DEFINING + PROVING + REWRITING + PROGRAMS
+
+def script(name: str, size: int, commands: Callable[[int], str]) -> Workload:
+    prelude = "(declare-fun f (Int) Int) (declare-const x0 Int)"
+    return Workload(f"smt: {name}", size, lambda n: f"{prelude} {commands(n)} (check-sat)", is_script=True)
+
+
+SOLVING = [
+    script("lets", 10_000,
+           lambda n: f"(assert {each('(let ((x{i} (+ x{h} 1)))', n)} (< x{n} x0){')' * n})"),
+    script("depth", 10_000,
+           lambda n: f"(assert (= x0 0)) (assert (distinct {'(f ' * n}x0{')' * n} {'(f ' * n}0{')' * n}))"),
+    script("needless assertions", 37_000,
+           lambda n: each("(declare-const a_variable_with_a_name_{i} Int) (assert (< (f a_variable_with_a_name_{i}) "
+                          "(+ a_variable_with_a_name_{i} {i})))", n, "\n") + "(assert (< (f 0) (f 0)))"),
+    script("chain", 10_000,
+           lambda n: each("(declare-const x{i} Int) (assert (< x{h} x{i}))", n) + f"(assert (< x{n} x0))"),
+    script("goals", 1_000,
+           lambda n: each("(push) (declare-const y{i} Int) (assert (forall ((z Int)) (< z (f z)))) "
+                          "(assert (< (f (f y{i})) (- y{i} {i}))) (check-sat) (pop)", n) + "(assert false)"),
+]
+
+WORKLOADS = READING + PRINTING + DEFINING + PROVING + REWRITING + PROGRAMS + SOLVING
 
 
 def measure(workload: Workload, size: int, folder: Path) -> tuple[float, int, bool]:
     """The CPU seconds and megabytes of one run, and whether it did the job."""
-    path = folder / f"{workload.name.replace(' ', '-')}-{size}.holm"
+    path = folder / f"{workload.name.replace(' ', '-')}-{size}.{'smt2' if workload.is_script else 'holm'}"
     path.write_text(workload.source(size))
-    command = ["repl"] if workload.is_piped else ["check", str(path), "--fresh", "-j1"]
+    batch = ["prove"] if workload.is_script else ["check", "--fresh"]
+    command = ["repl"] if workload.is_piped else [*batch, str(path), "-j1"]
     with path.open() as text, path.with_suffix(".out").open("w") as output:
         process = subprocess.Popen([*CAPPED, HOLM, *command, "--solvers", "none", "--timeout", "0"],
                                    stdin=text, stdout=output, stderr=output,
