@@ -168,7 +168,7 @@ REWRITING = [
              lambda n: claim(f"map (fun x => f x) [{each('{i}', n, ', ')}] = [{each('f {i}', n, ', ')}]", "simp")),
     Workload("simp: recursion", 300, lambda n: TOTAL + claim(f"total {n} 0 = {n * (n + 1) // 2}", "simp [total]")),
     Workload("simp: sharing", 1_000,
-             lambda n: claim(f"p ({each('let x{i} := max x{h} (f x{h}) in', n)} x{n}) \\/ true", "simp")),
+             lambda n: claim(f"p ({each('let x{i} := if p x{h} then x{h} else f x{h} in', n)} x{n}) \\/ true", "simp")),
     Workload("simp_all: hypotheses", 30,
              lambda n: claim(f"p 0 -> {each('(p {h} -> p {i}) ->', n)} p {n}", "{ intros; simp_all }")),
     Workload("rw: depth", 10_000,

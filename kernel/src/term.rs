@@ -46,6 +46,7 @@ struct Node {
     depth: u32,
     size: u32,
     has_type_variables: bool,
+    has_redex: bool,
     kind: Kind,
 }
 
@@ -83,7 +84,25 @@ impl Node {
         };
         let (depth, size) = (depth + 1, size.saturating_add(1));
         let has_type_variables = polymorphic_part || ty.has_variables();
-        Self { class, hash, ty, variable_bits, loose, depth, size, has_type_variables, kind }
+        let has_redex = match &kind {
+            Kind::App(Term(f), Term(x)) => {
+                f.has_redex || x.has_redex || matches!(f.kind, Kind::Abs(..))
+            }
+            Kind::Abs(_, Term(body)) => body.has_redex,
+            _ => false,
+        };
+        Self {
+            class,
+            hash,
+            ty,
+            variable_bits,
+            loose,
+            depth,
+            size,
+            has_type_variables,
+            has_redex,
+            kind,
+        }
     }
 }
 
@@ -247,6 +266,12 @@ impl Term {
     #[inline]
     pub fn has_type_variables(&self) -> bool {
         self.0.has_type_variables
+    }
+
+    /// Whether an abstraction is applied anywhere. No rule relies on this.
+    #[inline]
+    pub fn has_redex(&self) -> bool {
+        self.0.has_redex
     }
 
     /// A key that tells live terms apart even by their binders' names. It varies between runs.

@@ -115,22 +115,10 @@ fn is_redex(term: &Term) -> bool {
 
 /// Reduces every redex.
 pub fn beta_normalize(term: &Term) -> Result<Change> {
-    fn has_redex(term: &Term, memo: &mut Map<Term, bool>) -> bool {
-        let found = match term.kind() {
-            _ if is_redex(term) => return true,
-            Kind::App(..) | Kind::Abs(..) if memo.contains_key(term) => return memo[term],
-            Kind::App(f, x) => has_redex(f, memo) || has_redex(x, memo),
-            Kind::Abs(_, body) => has_redex(body, memo),
-            _ => return false,
-        };
-        memo.insert(term.clone(), found);
-        found
-    }
-    let memo = std::cell::RefCell::new(Map::default());
-    let enters = |term: &Term| has_redex(term, &mut memo.borrow_mut());
     let mut change = None;
     // A reduction may make new redexes, which the next round finds.
-    while let Some(round) = bottom_up(result(term, &change), &[], &enters, &mut beta_step)? {
+    while let Some(round) = bottom_up(result(term, &change), &[], &Term::has_redex, &mut beta_step)?
+    {
         change = then(change, Some(round))?;
     }
     Ok(change)
