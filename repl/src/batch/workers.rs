@@ -8,10 +8,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::report::Report;
 use super::watch::{self, Limit, Watch};
 use super::{Limits, Options, Outcome, memory};
+
+/// After so many verdicts, the supervisor takes them in lots, with a nap between.
+const FEW_GOALS: usize = 100;
+const NAP: Duration = Duration::from_millis(2);
 
 /// The index of a file in the batch, and of a goal in that file.
 type Position = (usize, usize);
@@ -67,7 +72,7 @@ impl<'a> File<'a> {
     }
 
     /// The time that a goal may take.
-    pub fn timeout(&self) -> std::time::Duration {
+    pub fn timeout(&self) -> Duration {
         self.pool.limits.timeout
     }
 
@@ -199,7 +204,7 @@ pub fn run(
     let (inputs, limits) = (files.into_iter().map(input).collect(), options.limits.clone());
     let pool =
         Arc::new(Pool { inputs, queue, jobs: jobs.min(1024), limits, job: Box::new(job), events });
-    let (mut workers, mut watched) = (0, Vec::new());
+    let (mut workers, mut watched, mut reported) = (0, Vec::new(), 0);
     let (mut next, mut waiting) = ((0, 0), HashMap::<Position, Option<Outcome>>::new());
     while next.0 < pool.inputs.len() {
         let wanted = pool.queue().len().min(pool.jobs - workers);
@@ -213,14 +218,21 @@ pub fn run(
                 Err(_) => break,
             }
         }
-        match received.recv_timeout(watch::INTERVAL) {
-            Ok(Event::Started(worker)) => watched.push(worker),
-            Ok(Event::Reached(position, outcome)) => {
-                drop(waiting.insert(position, outcome.map(|boxed| *boxed)))
-            }
-            Ok(Event::Left) => workers -= 1,
-            Ok(Event::Queued) | Err(_) => report.tick(),
+        // Waking for each of many quick verdicts would take a core from the workers.
+        if reported > FEW_GOALS {
+            std::thread::sleep(NAP);
         }
+        for event in received.recv_timeout(watch::INTERVAL).into_iter().chain(received.try_iter()) {
+            match event {
+                Event::Started(worker) => watched.push(worker),
+                Event::Reached(position, outcome) => {
+                    waiting.insert(position, outcome.map(|boxed| *boxed));
+                }
+                Event::Left => workers -= 1,
+                Event::Queued => {}
+            }
+        }
+        report.tick();
         for worker in &watched {
             let answer = |(position, goal, line), outcome| {
                 waiting.insert(position, Some(Outcome { goal, line, ..outcome }));
@@ -233,7 +245,7 @@ pub fn run(
         while let Some(reached) = waiting.remove(&next) {
             if let Some(outcome) = reached {
                 report.goal(&pool.inputs[next.0].path, outcome)?;
-                next.1 += 1;
+                (next.1, reported) = (next.1 + 1, reported + 1);
             } else {
                 report.file_done();
                 next = (next.0 + 1, 0);
