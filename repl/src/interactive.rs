@@ -19,7 +19,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use holm_logic::interrupt::{self, Stop};
 
-use crate::batch::Limits;
+use crate::batch::memory::{self, Gauge};
+use crate::batch::{Limits, watch};
 use editor::Terminal;
 use input::Pending;
 use journal::Journal;
@@ -64,6 +65,7 @@ pub fn run(arguments: Arguments) -> ExitCode {
 
 fn serve(arguments: &Arguments) -> io::Result<u8> {
     holm_stdlib::load().map_err(|error| io::Error::other(error.to_string()))?;
+    Gauge::attach(arguments.limits.memory);
     stop_on_signal()?;
     let mut session = Session::new(arguments.file.as_deref(), &arguments.limits, arguments.unicode);
     let mut terminal = io::stdin().is_terminal().then(Terminal::new).transpose()?;
@@ -126,7 +128,7 @@ fn piped_lines() -> impl Iterator<Item = io::Result<String>> {
 fn stop_on_signal() -> io::Result<()> {
     let handle = interrupt::handle();
     let on_signal = move || {
-        if !IS_BUSY.load(Ordering::SeqCst) || handle.stopped().is_some() {
+        if !IS_BUSY.load(Ordering::SeqCst) || handle.stopped() == Some(Stop::Cancelled) {
             std::process::exit(130);
         }
         handle.stop(Stop::Cancelled);
@@ -138,7 +140,7 @@ fn stop_on_signal() -> io::Result<()> {
 fn work(session: &mut Session, job: impl FnOnce(&mut Session)) {
     interrupt::handle().clear();
     IS_BUSY.store(true, Ordering::SeqCst);
-    if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job(session))).is_err() {
+    if memory::afresh(|| watch::contain(|| job(session))).is_err() {
         say(format!(
             "{} this is a bug in holm; your work is as it was",
             Style::Error.paint("error:")

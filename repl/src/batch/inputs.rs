@@ -43,6 +43,7 @@ pub fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     if let Some(bytes) = pipes().get(path) {
         return Ok(bytes.clone());
     }
+    super::memory::admit(path.metadata()?.len()).map_err(std::io::Error::other)?;
     let bytes = std::fs::read(path)?;
     if !path.is_file() {
         pipes().insert(path.into(), bytes.clone());

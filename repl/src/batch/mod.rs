@@ -1,5 +1,6 @@
 //! Runs a job over many files, on several threads, and reports its goals in input order.
 
+mod address_space;
 mod inputs;
 mod junit;
 pub mod memory;
@@ -21,7 +22,7 @@ pub use inputs::{find, read};
 pub use options::{FOREVER, Limits, Options};
 pub use outcome::{Outcome, Status};
 pub use report::{Entry, print};
-pub use watched::{watched, whole_limits};
+pub use watched::{supervise, watched, whole_limits};
 pub use workers::File;
 
 use report::Report;
@@ -67,25 +68,26 @@ pub fn refuse(message: String) -> ExitCode {
     ExitCode::from(BAD_INPUT)
 }
 
-/// How many workers to have: as many as were asked for, or one for each core.
+/// How many workers to have: as many as were asked for, or one for each core, if they fit.
 pub fn jobs(asked: Option<NonZeroUsize>) -> usize {
-    asked.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    let wanted = asked.or_else(|| thread::available_parallelism().ok());
+    wanted.map_or(1, NonZeroUsize::get).min(address_space::most_workers())
 }
 
-/// A thread that can handle terms, which may be very deep. It touches only the stack that it uses.
+/// A thread that can handle terms, which may be very deep.
 pub fn worker() -> thread::Builder {
-    thread::Builder::new().stack_size(384 << 20)
+    thread::Builder::new().stack_size(address_space::STACK)
+}
+
+/// Starts a [`worker`] that is never joined: the process need not wait for it to free its terms.
+fn start_worker(work: impl FnOnce() + Send + 'static) -> Result<(), String> {
+    worker().spawn(work).map(drop).map_err(address_space::no_worker)
 }
 
 /// Runs a command that needs one [`worker`].
 pub fn alone(command: impl FnOnce() -> Result<ExitCode, String> + Send + 'static) -> ExitCode {
     let (sender, finished) = std::sync::mpsc::channel();
-    let work = move || sender.send(watch::contain(command).flatten());
-    // The thread is not joined: the process need not wait for it to free its terms.
-    match worker().spawn(work) {
-        Ok(_) => {
-            finished.recv().map_err(|cause| cause.to_string()).flatten().unwrap_or_else(refuse)
-        }
-        Err(cause) => refuse(format!("cannot start a thread: {cause}")),
-    }
+    start_worker(move || drop(sender.send(watch::contain(command).flatten())))
+        .and_then(|()| finished.recv().map_err(|cause| cause.to_string()).flatten())
+        .unwrap_or_else(refuse)
 }

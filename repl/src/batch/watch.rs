@@ -15,8 +15,6 @@ pub const INTERVAL: Duration = Duration::from_millis(10);
 
 /// How long a worker has to notice that it was told to stop, before it is given up.
 const GRACE: Duration = Duration::from_secs(2);
-/// Likewise, how far past its memory limit it may go. A growing table doubles at one stroke.
-const MEMORY_GRACE: f64 = 2.5;
 /// The share of its time limit by which a verdict may be late, and the least that this can be.
 const SLACK: f64 = 0.08;
 const LEAST_SLACK: Duration = Duration::from_millis(50);
@@ -55,7 +53,6 @@ pub fn leave_word(change: impl FnOnce(&mut Outcome)) {
 pub struct Watch<G> {
     gauge: &'static Gauge,
     stop: interrupt::Handle,
-    megabytes: u32,
     word: Word,
     state: Mutex<State<G>>,
 }
@@ -92,9 +89,8 @@ impl<G> Watch<G> {
         }
         let state = Mutex::new(State { running: None, stopped: None, abandoned: false });
         Watch {
-            gauge: Gauge::attach(),
+            gauge: Gauge::attach(limits.memory),
             stop: interrupt::handle(),
-            megabytes: limits.memory,
             word: WORD.with(Arc::clone),
             state,
         }
@@ -106,12 +102,11 @@ impl<G> Watch<G> {
 
     /// Lets the worker, which must be the caller, go on. Returns why it was stopped, if it was.
     pub fn resume(&self) -> Option<String> {
-        if self.stop.stopped() == Some(Stop::Memory) {
-            holm_logic::kernel::collect_garbage();
-        }
+        let excess = self.gauge.excess();
+        self.gauge.recover();
         let mut state = self.state();
         self.stop.clear();
-        state.stopped.take().map(|(_, reason)| reason)
+        state.stopped.take().map(|(_, reason)| reason).or(excess)
     }
 
     /// Works on a goal. `None` means that the work was late, and the supervisor has answered.
@@ -142,16 +137,13 @@ impl<G> Watch<G> {
         let state = &mut *self.state();
         let lateness = state.running.as_ref().and_then(|running| self.lateness(running));
         if state.stopped.is_none() {
-            let (stop, reason) = match lateness {
-                _ if self.memory_used() >= 1.0 => {
-                    let over = format!("out of memory: over {} MB (see --memory)", self.megabytes);
-                    (Stop::Memory, over)
-                }
-                Some((limit, _)) => {
+            let (stop, reason) = match (self.gauge.excess(), lateness) {
+                (Some(excess), _) => (Stop::Memory, excess),
+                (None, Some((limit, _))) => {
                     let seconds = limit.as_secs_f64();
                     (Stop::Timeout, format!("{TIMED_OUT} after {seconds} s (see --timeout)"))
                 }
-                None => return false,
+                (None, None) => return false,
             };
             state.stopped = Some((Instant::now(), reason));
             self.stop.stop(stop);
@@ -159,7 +151,7 @@ impl<G> Watch<G> {
         let (Some(running), Some((told, reason))) = (&mut state.running, &state.stopped) else {
             return false;
         };
-        let is_lost = told.elapsed() > GRACE || self.memory_used() > MEMORY_GRACE;
+        let is_lost = told.elapsed() > GRACE || self.gauge.is_hopeless();
         if let Some(goal) = running.goal.take_if(|_| is_lost || matches!(lateness, Some((_, true))))
         {
             let seconds = running.started.elapsed().as_secs_f64();
@@ -171,15 +163,6 @@ impl<G> Watch<G> {
             self.gauge.freeze();
         }
         is_lost && !std::mem::replace(&mut state.abandoned, true)
-    }
-
-    /// The share of its memory limit that the worker holds.
-    fn memory_used(&self) -> f64 {
-        if self.megabytes == 0 {
-            0.0
-        } else {
-            (self.gauge.bytes() >> 20) as f64 / f64::from(self.megabytes)
-        }
     }
 
     /// The limit, if it is time to stop the work, and whether its verdict can wait no longer.

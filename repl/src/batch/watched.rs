@@ -1,7 +1,9 @@
-//! Runs a command that has no goals, such as `holm import`, under limits on its time and memory.
+//! Runs a single worker under limits on its time and memory.
 
+use std::ops::ControlFlow;
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, OnceLock};
 
 use super::watch::{self, Limit, Watch};
 use super::{Limits, Outcome};
@@ -16,32 +18,55 @@ pub fn whole_limits(option: clap::Arg) -> clap::Arg {
     }
 }
 
-/// [`super::alone`] under `limits`, with the library, which is loaded after `prepare` has run.
+/// Runs `prepare` and then, with the library, `work` on a new worker. `late` gets each verdict that
+/// the worker is too slow to give, and may end the wait. `None` means that the worker was given up.
+pub fn supervise<G: Send + 'static, T: Send + 'static>(
+    limits: Limits,
+    prepare: fn(),
+    work: impl FnOnce(&Watch<G>) -> T + Send + 'static,
+    mut late: impl FnMut(G, Outcome) -> ControlFlow<T>,
+) -> Result<Option<T>, String> {
+    let ((sender, finished), shared) = (mpsc::channel(), Arc::new(OnceLock::new()));
+    let slot = shared.clone();
+    super::start_worker(move || {
+        prepare();
+        let watch = slot.get_or_init(|| Watch::new(&limits));
+        let _ = sender.send(watch::contain(|| work(watch)));
+    })?;
+    loop {
+        match finished.recv_timeout(watch::INTERVAL) {
+            Err(RecvTimeoutError::Timeout) => {}
+            ended => return ended.map_err(|cause| cause.to_string()).flatten().map(Some),
+        }
+        let mut result = None;
+        let answer = |goal, outcome| result = late(goal, outcome).break_value();
+        if shared.get().is_some_and(|watch| watch.inspect(answer)) || result.is_some() {
+            return Ok(result);
+        }
+    }
+}
+
+/// [`super::alone`] for a command that has no goals, such as `holm import`, under `limits`.
 pub fn watched(
     limits: Limits,
     prepare: fn(),
     command: impl FnOnce() -> Result<ExitCode, String> + Send + 'static,
 ) -> ExitCode {
-    let ((sender, finished), shared) = (mpsc::channel(), Arc::new(OnceLock::new()));
-    let (late, slot) = (sender.clone(), shared.clone());
-    let work = move || {
-        prepare();
-        let (watch, mut status) = (slot.get_or_init(|| Watch::new(&limits)), None);
-        let outcome = watch.guard((), Limit::of(limits.timeout), || {
+    let limit = Limit::of(limits.timeout);
+    let failure = |outcome: Outcome| outcome.message.unwrap_or_default();
+    let work = move |watch: &Watch<()>| {
+        let mut status = None;
+        let outcome = watch.guard((), limit, || {
             command()
                 .map(|code| status = Some(code))
                 .map_or_else(Outcome::unknown, |()| Outcome::default())
         });
-        outcome.map(|outcome| sender.send(status.ok_or(outcome.message)));
+        status.ok_or_else(|| outcome.map(failure).unwrap_or_default())
     };
-    if let Err(cause) = super::worker().spawn(work) {
-        return super::refuse(format!("cannot start a thread: {cause}"));
-    }
-    loop {
-        if let Ok(result) = finished.recv_timeout(watch::INTERVAL) {
-            return result.unwrap_or_else(|message| super::refuse(message.unwrap_or_default()));
-        } else if let Some(watch) = shared.get() {
-            watch.inspect(|(), outcome| drop(late.send(Err(outcome.message))));
-        }
+    let late = |(), outcome| ControlFlow::Break(Err(failure(outcome)));
+    match supervise(limits, prepare, work, late) {
+        Ok(Some(Ok(status))) => status,
+        Ok(Some(Err(message))) | Err(message) => super::refuse(message),
+        Ok(None) => super::refuse("the work did not stop, and was given up".into()),
     }
 }

@@ -210,11 +210,9 @@ pub fn run(
         let wanted = pool.queue().len().min(pool.jobs - workers);
         for _ in 0..wanted {
             let pool = pool.clone();
-            match super::worker().spawn(move || pool.work()) {
-                Ok(_) => workers += 1,
-                Err(error) if workers == 0 => {
-                    return Err(format!("cannot start a thread: {error}"));
-                }
+            match super::start_worker(move || pool.work()) {
+                Ok(()) => workers += 1,
+                Err(message) if workers == 0 => return Err(message),
                 Err(_) => break,
             }
         }

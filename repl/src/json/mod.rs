@@ -14,6 +14,8 @@ use request::{Request, refusal};
 use serde_json::Value;
 use states::States;
 
+use crate::batch::memory::{self, Gauge};
+use crate::batch::watch::contain;
 use crate::batch::{self, Limits};
 use crate::check;
 
@@ -33,6 +35,7 @@ fn lock(pending: &Mutex<Pending>) -> MutexGuard<'_, Pending> {
 pub fn run(file: Option<PathBuf>, limits: Limits) -> ExitCode {
     batch::alone(move || {
         holm_stdlib::load().map_err(|error| error.to_string())?;
+        Gauge::attach(limits.memory);
         let mut states = States::new(file.as_deref(), check::settings(&limits))?;
         let (pending, worker) = (Arc::new(Mutex::default()), interrupt::handle());
         let mut out = io::stdout().lock();
@@ -52,8 +55,8 @@ pub fn run(file: Option<PathBuf>, limits: Limits) -> ExitCode {
                     }
                     now.running = Some(key);
                     drop(now);
-                    let answer =
-                        batch::watch::contain(|| states.answer(&request)).unwrap_or_else(refusal);
+                    let answer = memory::afresh(|| contain(|| states.answer(&request)))
+                        .unwrap_or_else(refusal);
                     lock(&pending).running = None;
                     (request.id, answer)
                 }

@@ -81,9 +81,11 @@ impl States {
         match reached {
             Ok(reached) => self.keep(reached),
             Err(Diagnostic { span, message, notes, goal }) => {
-                let status = stop.map_or("error", |stop| {
-                    if stop == Stop::Timeout { "timeout" } else { "cancelled" }
-                });
+                let status = match stop {
+                    Some(Stop::Timeout) => "timeout",
+                    Some(Stop::Cancelled) => "cancelled",
+                    Some(Stop::Memory) | None => "error",
+                };
                 json!({ "status": status, "error": { "message": message, "notes": notes, "goal": goal, "start": span.start, "end": span.end } })
             }
         }

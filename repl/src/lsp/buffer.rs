@@ -11,6 +11,7 @@ use holm_syntax::ast::{Declaration, Span};
 use line_index::{LineIndex, WideEncoding, WideLineCol};
 use serde_json::{Value, json};
 
+use crate::batch::memory;
 use crate::batch::watch::contain;
 use crate::render;
 
@@ -32,7 +33,7 @@ const INFORMATION: u8 = 3;
 
 /// Runs `work`. `None` means that an edit stopped it, and its result is worth nothing.
 fn unless_stale<T>(work: impl FnOnce() -> T) -> Option<T> {
-    Some(work()).filter(|_| interrupt::handle().stopped().is_none())
+    Some(memory::afresh(work)).filter(|_| interrupt::handle().stopped().is_none())
 }
 
 impl Buffer {

@@ -11,6 +11,7 @@ use holm_logic::interrupt::{self, Stop};
 use lsp_server::{Connection, Message};
 use serde_json::json;
 
+use crate::batch::memory::Gauge;
 use crate::batch::{self, Limits};
 use server::Server;
 
@@ -26,6 +27,7 @@ pub struct Arguments {
 pub fn run(Arguments { limits, .. }: Arguments) -> ExitCode {
     batch::alone(move || {
         holm_stdlib::load().map_err(|error| error.to_string())?;
+        Gauge::attach(limits.memory);
         let (connection, threads) = Connection::stdio();
         let capabilities = json!({
             "textDocumentSync": { "openClose": true, "change": 1, "save": true },

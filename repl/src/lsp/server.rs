@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use super::features;
-use crate::batch::Limits;
 use crate::batch::watch::contain;
+use crate::batch::{Limits, memory};
 use crate::check;
 
 /// How often a long check shows what it has found so far.
@@ -171,7 +171,7 @@ impl Server {
         };
         let buffer =
             params["textDocument"]["uri"].as_str().and_then(|uri| self.buffers.get_mut(uri));
-        match contain(|| feature(buffer?, params)) {
+        match memory::afresh(|| contain(|| feature(buffer?, params))) {
             Ok(_) if interrupt::handle().stopped().is_some() => Response::new_err(
                 id,
                 ErrorCode::ContentModified as i32,

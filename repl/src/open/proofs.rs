@@ -111,13 +111,15 @@ impl Proofs {
         }
         let reserve = self.folders.save_failed.as_ref().map(|_| RESERVE.min(self.timeout / 4));
         let limit = reserve.map(|time| self.timeout.saturating_sub(time + started.elapsed()));
-        let (verdict, is_late) =
-            interrupt::with_timeout(limit, || (search(), interrupt::check_now().is_err()));
-        let (mut outcome, evidence) = verdict;
+        let stop = || interrupt::check_now().err().and_then(|error| error.stop());
+        let ((mut outcome, evidence), stop) = interrupt::with_timeout(limit, || (search(), stop()));
         if outcome.status == Status::Proved {
             return (outcome, evidence);
         }
-        if is_late && limit.is_some() && outcome.status == Status::Unknown {
+        if stop == Some(interrupt::Stop::Timeout)
+            && limit.is_some()
+            && outcome.status == Status::Unknown
+        {
             outcome.message = Some(format!("{TIMED_OUT} (see --timeout)"));
         }
         if let (Some(folder), Ok(statement), Status::Unknown) =

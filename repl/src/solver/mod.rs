@@ -8,12 +8,12 @@ mod session;
 pub mod why3;
 
 use std::ffi::OsString;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
-use crate::batch::watch::{self, Watch};
+use crate::batch::watch::Watch;
 use crate::batch::{self, BAD_INPUT};
 use crate::condition::Effort;
 use crate::open::Folders;
@@ -82,21 +82,16 @@ fn serve(arguments: Arc<Arguments>, output: &Output) -> Result<bool, String> {
     }
     let dialogue = Arc::new(Mutex::new(Dialogue::new(file.clone(), options.limits.timeout)));
     loop {
-        let ((sender, finished), shared) = (mpsc::channel(), Arc::new(OnceLock::new()));
-        let (arguments, dialogue, slot) = (arguments.clone(), dialogue.clone(), shared.clone());
-        let own_output = output.clone();
-        let work = move || {
-            let watch = slot.get_or_init(|| Watch::new(&arguments.options.limits));
-            let mut session = Session::new(&arguments, watch, own_output);
-            let _ = sender.send(watch::contain(|| session.run(&dialogue)));
+        let (own_arguments, dialogue, own_output) =
+            (arguments.clone(), dialogue.clone(), output.clone());
+        let work =
+            move |watch: &Watch<_>| Session::new(&own_arguments, watch, own_output).run(&dialogue);
+        let late = |goal, outcome| {
+            output.verdict(goal, outcome);
+            ControlFlow::Continue(())
         };
-        batch::worker().spawn(work).map_err(|cause| format!("cannot start a thread: {cause}"))?;
-        let is_lost = |watch: &Watch<_>| watch.inspect(|goal, late| output.verdict(goal, late));
-        while !shared.get().is_some_and(is_lost) {
-            match finished.recv_timeout(watch::INTERVAL) {
-                Err(RecvTimeoutError::Timeout) => {}
-                ended => return ended.map_err(|cause| cause.to_string()).flatten(),
-            }
+        if let Some(is_well_formed) = batch::supervise(options.limits.clone(), || (), work, late)? {
+            return Ok(is_well_formed);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::batch::memory::OUT_OF_MEMORY;
 use crate::batch::watch::TIMED_OUT;
 use crate::batch::{self, BAD_INPUT, Entry, Options, Outcome, Status};
 
@@ -78,12 +79,15 @@ impl Output {
             print("unsat");
         } else if outcome.status == Status::Refuted {
             print("sat");
-        } else if self.file.is_some() && message.starts_with(TIMED_OUT) {
-            // Why3 knows these words. Over a pipe, Boogie would take them for a failure.
-            batch::tell("interrupted by timeout");
-            print("unknown");
         } else {
             print("unknown");
+            // Why3 knows these words, and heeds the last. Over a pipe, Boogie would take them for a
+            // failure.
+            let reasons = [(TIMED_OUT, "interrupted by timeout"), (OUT_OF_MEMORY, OUT_OF_MEMORY)];
+            let reason = reasons.into_iter().find(|(start, _)| message.starts_with(start));
+            if let (Some((_, words)), Some(_)) = (reason, &self.file) {
+                batch::tell(words);
+            }
         }
     }
 }

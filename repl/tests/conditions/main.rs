@@ -14,6 +14,7 @@ mod interactive;
 mod large_inputs;
 mod library;
 mod meaning;
+mod memory;
 mod models;
 mod oversized;
 mod protocol;
@@ -76,8 +77,14 @@ fn holm(arguments: &str) -> Command {
 
 /// [`holm`] under caps on its CPU time and its data, which only a blow-up reaches.
 fn capped(arguments: &str) -> Command {
+    within(4000, arguments)
+}
+
+/// [`capped`], with so many megabytes of address space.
+fn within(megabytes: u64, arguments: &str) -> Command {
     let mut command = Command::new("prlimit");
-    command.args(["--cpu=60", "--as=4000000000", HOLM]).args(arguments.split_whitespace());
+    command.args(["--cpu=60", &format!("--as={}", megabytes << 20), HOLM]);
+    command.args(arguments.split_whitespace());
     command
 }
 

@@ -36,6 +36,19 @@ fn why3_under_its_memory_limit() {
 }
 
 #[test]
+fn why3_is_told_when_memory_runs_out() {
+    // One of its goals needs induction, and the search for a proof grows until it is stopped.
+    let verifier = "why3 prove -P holm -t 60 -m 600 -a split_vc";
+    let report = &verify("selection.mlw", include_str!("programs/selection.mlw"), verifier)[0];
+    let count = |words| report.matches(words).count();
+    assert_eq!(
+        (count("is: Out of memory"), count("is: Valid") + 1),
+        (1, count("is: ")),
+        "{report}"
+    );
+}
+
+#[test]
 fn frama_c() {
     let verifier = "frama-c -wp -wp-prover holm -wp-timeout 2";
     let [right, wrong] = verify("largest.c", include_str!("programs/largest.c"), verifier);

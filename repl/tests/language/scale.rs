@@ -66,6 +66,24 @@ fn the_repl_and_the_language_server_take_deep_terms() {
 }
 
 #[test]
+fn the_repl_and_the_language_server_keep_to_their_memory() {
+    let source = "def upto (n : nat) : list nat := if n = 0 then [] else n :: upto (n - 1)
+        theorem long : length (upto 3000000) = 3000000 by decide
+        theorem short : length (upto 3) = 3 by decide\n";
+    let (limit, options) = ("the memory limit was reached", "--timeout 0 --memory 30");
+    expect(run(&format!("repl {options}"), source), 1, &[limit, "Proved `short`"]);
+    let requests = ["long", "short"].map(|name| {
+        let is_wanted = |line: &&str| line.starts_with("def") || line.contains(name);
+        let text = source.lines().filter(is_wanted).collect::<Vec<_>>().join(" ");
+        format!("{}\n", serde_json::json!({ "declare": text }))
+    });
+    expect(run(&format!("repl --json {options}"), &requests.concat()), 0, &[limit, "proved"]);
+    let desk = Desk::new();
+    let diagnostic = first_diagnostic(capped(&desk, &format!("lsp {options}")), source);
+    assert!(diagnostic["message"].as_str().unwrap().contains(limit), "{diagnostic}");
+}
+
+#[test]
 fn long_comments_and_many_of_them_are_skipped() {
     let comments = format!("{}-- {}\n", "--\n".repeat(300_000), "é".repeat(1_000_000));
     expect(check(&(comments + &about("x0"))), 0, &["1 of 1 proved"]);

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::thread;
 
 /// The most that is read of a solver's output, in bytes.
@@ -16,6 +17,8 @@ pub struct Process {
     /// Leads the solver's process group, and kills it all when its own input closes. The system
     /// closes that pipe however holm ends, even by SIGKILL.
     keeper: Child,
+    /// Kept so that the thread that allocated it frees it, and its count of memory stays true.
+    input: Arc<String>,
 }
 
 impl Process {
@@ -32,7 +35,7 @@ impl Process {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let mut process = Process { solver: None, keeper };
+        let mut process = Process { solver: None, keeper, input: Arc::new(input) };
         command.process_group(process.keeper.id() as i32);
         // A solver's words must not reach a verifier that reads holm's output.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -40,6 +43,7 @@ impl Process {
         let (Some(mut stdin), Some(stdout)) = (solver.stdin.take(), solver.stdout.take()) else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
+        let input = process.input.clone();
         let pump = || thread::Builder::new().stack_size(PUMP_STACK);
         // A solver that stops reading or writing is judged by what it has printed.
         pump().spawn(move || drop(stdin.write_all(input.as_bytes())))?;
