@@ -89,6 +89,30 @@ pub struct Env {
     library_length: usize,
     module: Name,
     source: Source,
+    /// An earlier state of this environment, which its bookmarks share.
+    checkpoint: Option<Rc<Env>>,
+}
+
+/// An environment, put by. Each copy that is kept makes the next addition copy a path of each table,
+/// so many bookmarks share one copy, and list what was added after it.
+pub struct Bookmark {
+    checkpoint: Rc<Env>,
+    later: Vec<(Name, Event)>,
+    module: Name,
+    source: Source,
+}
+
+/// The most additions that a bookmark lists.
+const MOST_LATER: usize = 32;
+
+impl Bookmark {
+    /// The environment as it was.
+    pub fn restore(&self) -> Env {
+        let (module, source) = (self.module.clone(), self.source.clone());
+        let mut env = Env { module, source, ..Env::clone(&self.checkpoint) };
+        self.later.iter().cloned().for_each(|(module, event)| env.record(module, event));
+        env
+    }
 }
 
 fn last_component(name: &str) -> &str {
@@ -206,6 +230,17 @@ impl Env {
     /// Gives later declarations this doc comment and line.
     pub fn set_source(&mut self, source: Source) {
         self.source = source;
+    }
+
+    /// This environment, for one who keeps many and will look at few.
+    pub fn bookmark(&mut self) -> Bookmark {
+        let recent =
+            self.checkpoint.take().filter(|old| self.length() - old.length() <= MOST_LATER);
+        let checkpoint = recent.unwrap_or_else(|| Rc::new(self.clone()));
+        self.checkpoint = Some(checkpoint.clone());
+        let later = (checkpoint.length()..self.length()).map(|place| self.log[place].clone());
+        let (module, source) = (self.module.clone(), self.source.clone());
+        Bookmark { later: later.collect(), checkpoint, module, source }
     }
 
     /// Gives `item` a name, which hides any earlier meaning of it.

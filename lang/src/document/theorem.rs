@@ -150,10 +150,13 @@ impl Document {
         self.add(&stated, &theorem).map(drop)
     }
 
-    fn defer(&mut self, stated: &Stated, proofs: Proofs, proof: Option<ast::Tactic>) {
-        proofs.want(&stated.goal);
-        let own = stated.clone();
+    fn defer(&mut self, stated: &Stated, proof: Option<ast::Tactic>) {
+        self.proofs(stated.name()).want(&stated.goal);
+        let (own, env, stored) = (stated.clone(), self.env.bookmark(), self.stored.clone());
+        let settings = self.importer.settings().clone();
         let fact = Fact::lazy(stated.parameters.clone(), stated.claim.clone(), move || {
+            let (env, settings, stored) = (env.restore(), settings.clone(), stored.clone());
+            let proofs = Proofs { env, settings, declaration: own.name().into(), stored };
             let prove = || own.prove(&proofs, &proofs.context(), proof.as_ref());
             let theorem = match interrupt::apart(proofs.settings.timeout, prove) {
                 Ok((theorem, _)) => own.discharged(&theorem)?,
@@ -172,11 +175,11 @@ impl Document {
         report: &mut Report,
     ) -> Result<()> {
         let stated = self.state(declaration, statement)?;
-        let proofs = self.proofs(stated.name());
         if self.when == When::OnDemand {
-            self.defer(&stated, proofs, proof.cloned());
+            self.defer(&stated, proof.cloned());
             return Ok(());
         }
+        let proofs = self.proofs(stated.name());
         let context = proofs.context();
         let theorem = stated.prove(&proofs, &context, proof).map(|(theorem, is_replayed)| {
             report.is_replayed = is_replayed;

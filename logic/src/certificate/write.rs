@@ -1,5 +1,7 @@
 //! Writing a block: the recorded steps that a theorem rests on, each once.
 
+use std::hash::{Hash, Hasher};
+
 use super::{Citable, Instruction};
 use crate::kernel::Step;
 use crate::{
@@ -26,8 +28,43 @@ enum Operand<'a> {
 
 type Object = Operand<'static>;
 
-/// Identifies a sequent without building its equation.
-type Sequent = (Term, Option<Term>, Vec<Term>);
+/// A theorem, as equal to all that state the same. Its equation is never built.
+struct Sequent(Thm);
+
+impl Sequent {
+    /// Long lists of hypotheses cost more to compare than sharing their theorems saves.
+    fn of(theorem: &Thm) -> Option<Self> {
+        (theorem.hyp_count() <= 16).then(|| Self(theorem.clone()))
+    }
+
+    fn parts(&self) -> (&Term, Option<&Term>, &[Term]) {
+        match self.0.sides().ok() {
+            Some((left, right)) => (left, Some(right), self.0.hyps()),
+            None => (self.0.concl(), None, self.0.hyps()),
+        }
+    }
+}
+
+impl PartialEq for Sequent {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl Eq for Sequent {}
+
+impl Hash for Sequent {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
+}
+
+/// Enough for a usual proof, whose tables would otherwise be rebuilt seven times as they grow.
+const USUAL_STEPS: usize = 448;
+
+fn roomy<K, V>() -> Map<K, V> {
+    Map::with_capacity_and_hasher(USUAL_STEPS, Default::default())
+}
 
 /// Writes one block.
 pub struct Writer<'a> {
@@ -43,20 +80,12 @@ pub struct Writer<'a> {
     given: Map<Term, Object>,
     theorems: Map<usize, (Object, Thm)>,
     sequents: Map<Sequent, Object>,
+    /// Empty between steps, and kept for its room.
+    operands: Vec<Object>,
 }
 
 fn text(name: &str) -> Operand<'_> {
     Operand::Bytes(name.as_bytes())
-}
-
-/// Long lists of hypotheses cost more to compare than sharing their theorems saves.
-fn sequent(theorem: &Thm) -> Option<Sequent> {
-    let (left, right) = match theorem.sides() {
-        _ if theorem.hyp_count() > 16 => return None,
-        Ok((left, right)) => (left, Some(right)),
-        Err(_) => (theorem.concl(), None),
-    };
-    Some((left.clone(), right.cloned(), theorem.hyps().to_vec()))
 }
 
 impl<'a> Writer<'a> {
@@ -70,10 +99,11 @@ impl<'a> Writer<'a> {
             types: Map::default(),
             operators: Map::default(),
             constants: Map::default(),
-            terms: Map::default(),
+            terms: roomy(),
             given: Map::default(),
-            theorems: Map::default(),
-            sequents: Map::default(),
+            theorems: roomy(),
+            sequents: roomy(),
+            operands: Vec::new(),
         }
     }
 
@@ -243,38 +273,44 @@ impl<'a> Writer<'a> {
 
     /// Walks the proof with a stack of its own, since a proof may be millions of steps deep.
     fn theorem(&mut self, root: &Thm) -> Result<Object> {
-        let mut pending = vec![(root, false)];
-        while let Some((theorem, has_premises)) = pending.pop() {
-            if self.theorems.contains_key(&theorem.address()) {
+        // A theorem is met without its step, and then again with it once its premises are written.
+        let mut pending = vec![(root, None)];
+        let mut written = Vec::new();
+        while let Some((theorem, step)) = pending.pop() {
+            if let (None, Some(&(known, _))) = (step, self.theorems.get(&theorem.address())) {
+                written.push(known);
                 continue;
             }
-            let sequent = sequent(theorem);
-            let object =
-                if let Some(&same) = sequent.as_ref().and_then(|key| self.sequents.get(key)) {
-                    same
-                } else if let Some((entry, form)) = self.citable.theorem(theorem) {
-                    let operands = [Operand::Bytes(&(self.key)(entry)?), Operand::Number(form)];
-                    self.make(Table::Theorems, Instruction::CiteFact, &operands)
-                } else {
-                    let Some(step) = theorem.step() else {
-                        fail!("the proof of {} was not recorded", theorem.concl())
-                    };
-                    if !has_premises {
-                        pending.push((theorem, true));
-                        pending.extend(step.premises().rev().map(|premise| (premise, false)));
-                        continue;
-                    }
-                    self.step(step)?
+            let sequent = Sequent::of(theorem);
+            let same = sequent.as_ref().and_then(|key| self.sequents.get(key)).copied();
+            let first_premise = written.len() - step.map_or(0, |own: &Step| own.premises().count());
+            let object = if let Some(same) = same {
+                same
+            } else if let Some(step) = step {
+                self.step(step, &written[first_premise..])?
+            } else if let Some((entry, form)) = self.citable.theorem(theorem) {
+                let operands = [Operand::Bytes(&(self.key)(entry)?), Operand::Number(form)];
+                self.make(Table::Theorems, Instruction::CiteFact, &operands)
+            } else {
+                let Some(step) = theorem.step() else {
+                    fail!("the proof of {} was not recorded", theorem.concl())
                 };
-            self.sequents.extend(sequent.map(|key| (key, object)));
+                pending.push((theorem, Some(step)));
+                pending.extend(step.premises().rev().map(|premise| (premise, None)));
+                continue;
+            };
+            self.sequents.extend(sequent.filter(|_| same.is_none()).map(|key| (key, object)));
             self.theorems.insert(theorem.address(), (object, theorem.clone()));
+            written.truncate(first_premise);
+            written.push(object);
         }
-        Ok(self.theorems[&root.address()].0)
+        Ok(written[0])
     }
 
     /// Writes a step whose premises have been written.
-    fn step(&mut self, step: &Step) -> Result<Object> {
-        let mut operands: Vec<_> = step.premises().map(|p| self.theorems[&p.address()].0).collect();
+    fn step(&mut self, step: &Step, premises: &[Object]) -> Result<Object> {
+        let mut operands = std::mem::take(&mut self.operands);
+        operands.extend(premises);
         let (instruction, last) = match step {
             Step::Refl(term) => (Instruction::Refl, Some(self.term(term)?)),
             Step::Assume(term) => (Instruction::Assume, Some(self.term(term)?)),
@@ -303,6 +339,9 @@ impl<'a> Writer<'a> {
             }
         };
         operands.extend(last);
-        Ok(self.make(Table::Theorems, instruction, &operands))
+        let object = self.make(Table::Theorems, instruction, &operands);
+        operands.clear();
+        self.operands = operands;
+        Ok(object)
     }
 }
