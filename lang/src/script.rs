@@ -267,7 +267,7 @@ impl Interpreter<'_> {
             _ => None,
         });
         let is_step = |word: &&str| {
-            let is_local = goal.hypothesis(word).is_some() || goal.variable(word).is_some();
+            let is_local = goal.has_name(word);
             *word != "rfl" && !is_local && self.context.settings.registry.get(word).is_some()
         };
         match words.chain(places).chain(patterns).find(is_step) {

@@ -200,6 +200,7 @@ impl<R: Read> Reader<R> {
                 b')' => return Ok((place, Token::Close)),
                 b' ' => {}
                 b'\n' => self.start_line(),
+                b'\r' if self.peek()? != Some(b'\n') => self.start_line(),
                 b';' => self.skip_while(|byte| byte != b'\n' && byte != b'\r')?,
                 b'|' | b'"' => {
                     self.skip_quoted(byte, place)?;

@@ -61,8 +61,7 @@ impl Interpreter<'_> {
     fn obtain(&self, goal: &Goal, pattern: &Pattern, written: &ast::Term) -> Result<Progress> {
         let is_renaming = matches!(pattern, Pattern::Name(name) if **name != *"rfl")
             || *pattern == Pattern::Wildcard;
-        let is_local =
-            |name: &&str| goal.hypothesis(name).is_some() || goal.variable(name).is_some();
+        let is_local = |name: &&str| goal.has_name(name);
         if let Some(name) = written.as_name().filter(is_local).filter(|_| !is_renaming) {
             return take_apart(goal, &name.into(), pattern);
         }

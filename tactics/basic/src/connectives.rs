@@ -1,11 +1,11 @@
 //! Tactics that follow the connectives: introduction, case analysis and contradiction.
 
-use holm_goal::{Call, Context, Goal, Pattern, Progress, Tactic};
+use holm_goal::{Call, Context, Goal, Hypothesis, Pattern, Progress, Tactic};
 use holm_logic::prelude::*;
 
 use crate::edit;
 use crate::equality::reflexive;
-use crate::patterns::{assume, can_introduce, introduce};
+use crate::patterns::{assume, bound_variable, can_introduce, introduce};
 use crate::{argument, assumption, word_patterns};
 
 pub(crate) const TACTICS: &[Tactic] = &[
@@ -158,11 +158,39 @@ pub(crate) fn introduce_all(goal: &Goal, patterns: &[Pattern]) -> Result<Progres
 
 /// Introduces every leading variable, premise and `let`. A negation stays.
 pub fn intros(goal: &Goal) -> Result<Progress> {
-    if !can_introduce(&goal.target) || goal.target.as_not().is_some() {
-        return Ok(Progress::unchanged(goal.clone()));
+    let (mut next, mut names, mut moved) = (goal.clone(), goal.fresh_names(), Vec::new());
+    loop {
+        interrupt::check()?;
+        let target = next.target.clone();
+        next.target = match target.formula() {
+            Formula::Forall(predicate) => {
+                let variable = bound_variable(predicate, |base| names.take(base))?;
+                next.variables.push_back(variable.clone());
+                moved.push((variable.clone(), Some(target.clone())));
+                predicate.beta_apply(&variable)?
+            }
+            Formula::Imp(premise, rest) => {
+                next.hypotheses.push_back(Hypothesis { name: names.take("h"), claim: premise.clone() });
+                moved.push((premise.clone(), None));
+                rest.clone()
+            }
+            _ => break,
+        };
     }
-    interrupt::check()?;
-    introduce(goal, &Pattern::Wildcard)?.then(intros)
+    let is_let = can_introduce(&next.target) && next.target.as_not().is_none();
+    let progress = Progress::one(next, move |theorem| {
+        moved.iter().try_rfold(theorem.clone(), |theorem, (term, quantified)| {
+            interrupt::check()?;
+            match quantified {
+                Some(target) => theorem.generalize(term)?.fit(target),
+                None => theorem.discharge(term),
+            }
+        })
+    });
+    if !is_let {
+        return Ok(progress);
+    }
+    progress.then(|goal| introduce(goal, &Pattern::Wildcard))?.then(intros)
 }
 
 /// Splits a conjunction or an equivalence.

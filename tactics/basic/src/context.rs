@@ -61,7 +61,7 @@ pub(crate) const TACTICS: &[Tactic] = &[
 ];
 
 fn known(goal: &Goal, name: &str) -> Result<Name> {
-    if goal.variable(name).is_none() && goal.hypothesis(name).is_none() {
+    if !goal.has_name(name) {
         fail!("there is no variable or hypothesis `{name}`");
     }
     Ok(name.into())

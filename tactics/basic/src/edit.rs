@@ -89,21 +89,17 @@ pub(crate) fn mentions(goal: &Goal, variable: &Term) -> bool {
 pub fn rename(goal: &Goal, pairs: &[(Name, Name)]) -> Result<Progress> {
     interrupt::check()?;
     let mut new_names: Map<Name, Name> = Map::default();
-    let (mut given, mut taken) = (Set::default(), None);
+    let (mut given, mut supply) = (Set::default(), None);
     pairs.iter().rev().for_each(|(old, new)| drop(new_names.insert(old.clone(), new.clone())));
     for (_, new) in pairs {
         if !given.insert(new) {
             fail!("the name `{new}` is given twice");
         }
-        let is_taken = goal.variable(new).is_some() || goal.hypothesis(new).is_some();
-        if is_taken && !new_names.contains_key(new) {
-            let holder = |name: &Name| Term::var(name.clone(), &Type::bool());
-            let taken: &mut Goal = taken.get_or_insert_with(|| {
-                pairs.iter().map(|pair| holder(&pair.1)).fold(goal.clone(), Goal::with_variable)
-            });
-            let other = taken.fresh_name(new);
-            taken.variables.push_back(holder(&other));
-            new_names.insert(new.clone(), other);
+        if !new_names.contains_key(new) && goal.has_name(new) {
+            let supply = supply.get_or_insert_with(|| goal.fresh_names());
+            let mut others = std::iter::repeat_with(|| supply.take(new));
+            let other = others.find(|other| pairs.iter().all(|pair| pair.1 != *other));
+            new_names.extend(other.map(|other| (new.clone(), other)));
         }
     }
     // Only what changes is written, so that the new goal shares the rest with the old.
@@ -142,7 +138,7 @@ pub fn make_room(goal: &Goal, name: &Name) -> Result<Progress> {
     if let Some(unused) = goal.variable(name).filter(|variable| !mentions(goal, variable)) {
         next.variables.retain(|variable| variable != unused);
     }
-    if next.variable(name).is_none() && next.hypothesis(name).is_none() {
+    if !next.has_name(name) {
         return Ok(Progress::unchanged(next));
     }
     rename(&next, &[(name.clone(), next.fresh_name(name))])

@@ -1,6 +1,6 @@
 //! Bringing variables and hypotheses into a goal, and taking hypotheses apart by patterns.
 
-use holm_goal::{Goal, Pattern, Progress};
+use holm_goal::{Goal, Hypothesis, Pattern, Progress};
 use holm_logic::prelude::*;
 
 use crate::edit::{self, hypothesis, replace_hypothesis, splice};
@@ -13,9 +13,17 @@ fn temporary(goal: &Goal, base: &str) -> Name {
     goal.fresh_name(&format!("#{base}"))
 }
 
+/// The name under which a new hypothesis waits for `pattern`: its own, if that needs no renaming.
+fn first_name(goal: &Goal, pattern: &Pattern, base: &str) -> Name {
+    match pattern {
+        Pattern::Name(name) if **name != *"rfl" && !goal.has_name(name) => name.clone(),
+        _ => temporary(goal, base),
+    }
+}
+
 /// Adds `theorem` as a hypothesis, named or taken apart by `pattern`.
 pub fn assume(goal: &Goal, theorem: &Thm, pattern: &Pattern) -> Result<Progress> {
-    let name = temporary(goal, "new");
+    let name = first_name(goal, pattern, "new");
     replace_hypothesis(goal, &name, vec![(name.clone(), theorem.clone())])
         .then(|goal| take_apart(goal, &name, pattern))
 }
@@ -46,7 +54,11 @@ pub fn destruct(goal: &Goal, theorem: &Thm, patterns: &[Pattern]) -> Result<Prog
 
 /// Renames the hypothesis or variable `name`, or replaces it by its parts.
 pub fn take_apart(goal: &Goal, name: &Name, pattern: &Pattern) -> Result<Progress> {
-    if let (Some(variable), None) = (goal.variable(name), goal.hypothesis(name)) {
+    if matches!(pattern, Pattern::Name(new) if new == name && **new != *"rfl") {
+        return Ok(Progress::unchanged(goal.clone()));
+    } else if goal.hypothesis(name).is_none()
+        && let Some(variable) = goal.variable(name)
+    {
         return take_variable_apart(goal, variable, pattern);
     }
     let claim = &hypothesis(goal, name)?.claim;
@@ -67,7 +79,7 @@ pub fn take_apart(goal: &Goal, name: &Name, pattern: &Pattern) -> Result<Progres
         (Pattern::Tuple(parts), Formula::And(p, _) | Formula::Eq(p, _))
             if parts.len() > 1 && p.ty().is_bool() =>
         {
-            let (left, right) = (temporary(goal, "left"), temporary(goal, "right"));
+            let (left, right) = (first_name(goal, &parts[0], "left"), temporary(goal, "right"));
             let both = vec![
                 (left.clone(), Part::First.of(&whole)?),
                 (right.clone(), Part::Second.of(&whole)?),
@@ -144,14 +156,19 @@ pub(crate) fn with_new_variable(
     pattern: &Pattern,
     bring_in: impl Fn(&Goal, Term) -> Result<Progress>,
 ) -> Result<Progress> {
-    let Some((ty, _)) = function.ty().as_fun() else { fail!("{} is not a function", function) };
     if let Pattern::Name(name) = pattern {
-        return edit::make_room(goal, name)?
-            .then(|goal| bring_in(goal, Term::var(name.clone(), ty)));
+        let variable = bound_variable(function, |_| name.clone())?;
+        return edit::make_room(goal, name)?.then(|goal| bring_in(goal, variable.clone()));
     }
+    let variable = bound_variable(function, |base| goal.fresh_name(base))?;
+    bring_in(goal, variable.clone())?.then(|goal| take_variable_apart(goal, &variable, pattern))
+}
+
+/// A variable for the argument of `function`, which `name` names after its binder.
+pub(crate) fn bound_variable(function: &Term, name: impl FnOnce(&str) -> Name) -> Result<Term> {
+    let Some((ty, _)) = function.ty().as_fun() else { fail!("{} is not a function", function) };
     let base = function.as_abs().map(|(name, ..)| &**name).filter(|name| *name != "_");
-    let name = goal.fresh_name(base.unwrap_or("x"));
-    bring_in(goal, Term::var(name.clone(), ty))?.then(|goal| take_apart(goal, &name, pattern))
+    Ok(Term::var(name(base.unwrap_or("x")), ty))
 }
 
 /// Whether [`introduce`] has anything to work on.
@@ -172,11 +189,12 @@ pub fn introduce(goal: &Goal, pattern: &Pattern) -> Result<Progress> {
             })
         }
         Formula::Imp(premise, _) | Formula::Not(premise) => {
-            let (name, premise) = (temporary(goal, "new"), premise.clone());
+            let (name, premise) = (first_name(goal, pattern, "new"), premise.clone());
             let conclusion = goal.target.as_imp().map(|(_, conclusion)| conclusion.clone());
             let is_negation = conclusion.is_none();
-            let next = goal.with_target(conclusion.unwrap_or_else(connective::falsity));
-            Progress::one(next.with_hypothesis(name.clone(), premise.clone()), move |theorem| {
+            let mut next = goal.with_target(conclusion.unwrap_or_else(connective::falsity));
+            next.hypotheses.push_back(Hypothesis { name: name.clone(), claim: premise.clone() });
+            Progress::one(next, move |theorem| {
                 if is_negation { theorem.not_intro(&premise) } else { theorem.discharge(&premise) }
             })
             .then(|goal| take_apart(goal, &name, pattern))

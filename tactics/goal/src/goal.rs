@@ -68,7 +68,7 @@ impl Goal {
 
     /// The hypothesis of this name.
     pub fn hypothesis(&self, name: &str) -> Option<&Hypothesis> {
-        self.hypotheses.iter().find(|hypothesis| *hypothesis.name == *name)
+        self.hypotheses.iter().rfind(|hypothesis| *hypothesis.name == *name)
     }
 
     /// The variable of this name.
@@ -86,32 +86,54 @@ impl Goal {
         self.variables.iter().cloned().chain(self.claims()).chain([self.target.clone()]).collect()
     }
 
+    fn names(&self) -> impl Iterator<Item = &Name> {
+        let variables = self.variables.iter().filter_map(Term::as_var);
+        variables.chain(self.hypotheses.iter().map(|hypothesis| &hypothesis.name))
+    }
+
+    /// Whether a variable or a hypothesis has this name.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names().any(|own| **own == *name)
+    }
+
     /// `base`, or `base` and a number, that no variable or hypothesis has as its name.
     pub fn fresh_name(&self, base: &str) -> Name {
-        let variables = self.variables.iter().filter_map(Term::as_var);
-        let names = variables.chain(self.hypotheses.iter().map(|hypothesis| &hypothesis.name));
-        // Of one more number than there are names, some number is free.
-        let mut is_taken = vec![false; self.variables.len() + self.hypotheses.len() + 1];
-        for suffix in names.filter_map(|name| name.strip_prefix(base)) {
-            let number = match suffix.as_bytes().first() {
-                None => Some(0),
-                Some(b'1'..=b'9') => suffix.parse::<usize>().ok(),
-                Some(_) => None,
-            };
-            number
-                .and_then(|number| is_taken.get_mut(number))
-                .into_iter()
-                .for_each(|own| *own = true);
-        }
-        match is_taken.iter().position(|is_taken| !is_taken).unwrap_or_default() {
-            0 => base.into(),
-            number => format!("{base}{number}").into(),
-        }
+        FreshNames::besides(self.names().filter(|name| name.starts_with(base))).take(base)
+    }
+
+    /// A supply of many such names.
+    pub fn fresh_names(&self) -> FreshNames {
+        FreshNames::besides(self.names())
     }
 
     /// Checks that `theorem` proves this goal.
     pub fn check(&self, theorem: &Thm) -> Result<()> {
         let claims = if theorem.hyps().is_empty() { Vec::new() } else { self.claims() };
         holm_logic::axioms::require_sequent(theorem, &claims, &self.target)
+    }
+}
+
+/// Gives out names, each once.
+pub struct FreshNames {
+    taken: Set<Name>,
+    /// For each base, a number below which all are taken.
+    next: Map<Name, usize>,
+}
+
+impl FreshNames {
+    fn besides<'n>(taken: impl Iterator<Item = &'n Name>) -> Self {
+        Self { taken: taken.cloned().collect(), next: Map::default() }
+    }
+
+    /// `base`, or else `base` and the least number that makes it new.
+    pub fn take(&mut self, base: &str) -> Name {
+        let number = self.next.entry(base.into()).or_default();
+        loop {
+            let name: Name = if *number == 0 { base.into() } else { format!("{base}{number}").into() };
+            *number += 1;
+            if self.taken.insert(name.clone()) {
+                return name;
+            }
+        }
     }
 }

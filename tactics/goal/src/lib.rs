@@ -11,7 +11,7 @@ mod state;
 mod tactic;
 
 pub use call::{Argument, Call, Expr, Given, Location, Pattern};
-pub use goal::{Case, Goal, Hypothesis};
+pub use goal::{Case, FreshNames, Goal, Hypothesis};
 pub use marks::mark_rule;
 pub use progress::Progress;
 pub use state::ProofState;
