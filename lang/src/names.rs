@@ -217,6 +217,16 @@ fn withheld(env: &Env, space: Space, name: &str, span: Span) -> Option<Diagnosti
     Some(Diagnostic::from_logic(span, &env.get(space, name)?.item().err()?, env))
 }
 
+/// What to write for a word of other verifiers' programs.
+pub(crate) fn habit(word: &str) -> Option<&'static str> {
+    match word {
+        "decreases" | "variant" => Some("a measure is written after `decreasing`"),
+        "old" => Some("a program's parameters never change, so its contract needs no `old`"),
+        "call" => Some("a call is a statement of its own: `x := call name a b;`"),
+        _ => None,
+    }
+}
+
 /// The error for a name that is neither one of the variables `nearby` nor a constant.
 pub(crate) fn unknown_constant(env: &Env, name: &str, span: Span, nearby: &[&str]) -> Diagnostic {
     if let Some(error) = withheld(env, Space::Constant, name, span) {
@@ -227,6 +237,9 @@ pub(crate) fn unknown_constant(env: &Env, name: &str, span: Span, nearby: &[&str
     if has(Space::Constant, "run") && has(Space::Fact, "correct") {
         return error
             .note(format!("`{name}` is a program: another runs it by `r := call {name} ..;`"));
+    }
+    if let Some(advice) = habit(name) {
+        return error.note(advice);
     }
     let is_short = name.chars().count() <= 2;
     let constants = (!is_short).then(|| visible(env, Space::Constant)).into_iter().flatten();
@@ -255,6 +268,14 @@ pub(crate) fn unknown_type(env: &Env, name: &str, span: Span) -> Diagnostic {
             error.note(format!("a type variable is written `'{name}`"))
         }
         _ if name == "of" || name == "where" => error.note(format!("leave out `{name}`")),
+        _ if matches!(
+            name.trim_start_matches('u').strip_prefix("int"),
+            Some("8" | "16" | "32" | "64")
+        ) =>
+        {
+            error
+                .note("only a program's variables have such types: elsewhere use `int` or `word n`")
+        }
         _ if name == "Prop" => error.note("a proposition has the type `bool`"),
         Some(suggestion) => error.note(suggestion),
         None => error,

@@ -4,7 +4,7 @@
 //! `conditions` finds the obligations and, from their theorems, has the kernel make the program's.
 //! The rest explains a failure.
 
-mod bounded;
+pub(crate) mod bounded;
 pub(crate) mod conditions;
 pub(crate) mod diagnose;
 mod long_arrays;
@@ -32,6 +32,8 @@ pub(crate) struct Program {
     pub results: Vec<Term>,
     /// The state: the results, and then the local variables.
     pub variables: Vec<Term>,
+    /// Those in which holm keeps a value for a `for` loop, and which no text has.
+    pub hidden: Vec<Term>,
     pub requires: Vec<Term>,
     pub ensures: Vec<Claim>,
     pub body: Vec<Statement>,
@@ -70,6 +72,8 @@ pub(crate) enum Duty {
     Decreases,
     /// A loop has no measure, so its body must not reach its end.
     Ends,
+    /// A turn changes the state. Only runs are held to this, since a measure implies it.
+    Advances,
 }
 
 /// A command, with the checks of its expressions made explicit before it.
@@ -135,6 +139,11 @@ impl Duty {
     /// Whether it is to stay within a machine type.
     fn is_range(self) -> bool {
         matches!(self, Self::Overflow(_) | Self::Range(_))
+    }
+
+    /// Whether it is that a loop ends.
+    fn is_termination(self) -> bool {
+        matches!(self, Self::Bounded | Self::Decreases | Self::Ends | Self::Advances)
     }
 
     /// Whether it comes from evaluating an expression.

@@ -268,7 +268,8 @@ impl Interpreter<'_> {
         });
         let is_step = |word: &&str| {
             let is_local = goal.has_name(word);
-            *word != "rfl" && !is_local && self.context.settings.registry.get(word).is_some()
+            let is_pattern = *word == "rfl" && !error.to_string().contains("`rfl`");
+            !is_pattern && !is_local && self.context.settings.registry.get(word).is_some()
         };
         match words.chain(places).chain(patterns).find(is_step) {
             Some(word) => error.note(error!("`{word}` is a tactic: is a `;` missing before it?")),

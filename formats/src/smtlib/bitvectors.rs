@@ -167,6 +167,12 @@ impl Terms<'_> {
             ("bvumulo", [a, b]) => overflows("mul", "word.zero_extend", a, b)?,
             ("bvsmulo", [a, b]) => overflows("mul", "word.sign_extend", a, b)?,
             ("bvumul_noovfl", [a, b]) => overflows("mul", "word.zero_extend", a, b)?.not()?,
+            // z3's: a product overflows only upwards if the signs agree, and else only downwards.
+            ("bvsmul_noovfl" | "bvsmul_noudfl", [a, b]) => {
+                let agree = is_negative(a)?.equals(&is_negative(b)?)?;
+                let is_this_way = if name == "bvsmul_noovfl" { agree } else { agree.not()? };
+                is_this_way.and(&overflows("mul", "word.sign_extend", a, b)?)?.not()?
+            }
             ("bvadd" | "bvsub" | "bvmul" | "bvand" | "bvor" | "bvxor", _) | (_, [_, _]) => {
                 let Some(operator) = operator(name) else { return Ok(None) };
                 if operator == "sub" && arguments.len() == 1 {

@@ -9,6 +9,7 @@ use crate::names;
 /// Each attribute, with the kind of name that it marks.
 const ATTRIBUTES: &[(&str, Space)] = &[
     ("simp", Space::Fact),
+    ("smt", Space::Fact),
     ("cong", Space::Fact),
     ("compute", Space::Fact),
     ("ext", Space::Fact),
@@ -36,6 +37,7 @@ pub(super) fn apply(env: &mut Env, attributes: &[Attribute], entry: &Entry) {
         let words: Vec<&str> = arguments.iter().map(|argument| argument.text.as_str()).collect();
         match name.text.as_str() {
             key @ ("simp" | "cong" | "compute") => holm_goal::mark_rule(env, entry, key),
+            "smt" => holm_goal::mark_law(env, entry),
             key => env.tag(entry, key, &words.join(" ")),
         }
     }

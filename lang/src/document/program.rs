@@ -1,5 +1,6 @@
 //! Programs: stating the theorem of one, proving its obligations, and adding it.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use holm_goal::{Context, Goal};
@@ -8,6 +9,7 @@ use holm_syntax::ast::{self, Declaration};
 
 use super::{Document, Proofs, Report, Verdict, When};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::program::bounded::is_plainly_wrong;
 use crate::program::conditions::Conditions;
 use crate::program::diagnose::Doctor;
 use crate::program::obligation::{Failure, Obligation, check_cases};
@@ -34,10 +36,11 @@ struct Attempts<'o> {
 impl Pending {
     fn attempt<'o>(&self, context: &Context, obligations: &'o [Obligation]) -> Attempts<'o> {
         let mut attempts = Attempts::default();
+        let is_wrong = LazyCell::new(|| is_plainly_wrong(context.env, &self.program));
         for obligation in obligations {
             let search = || {
                 attempts.has_searched = true;
-                obligation.prove(context, self.proof.as_ref())
+                obligation.prove(context, self.proof.as_ref(), &|| *is_wrong)
             };
             let blame = |error| {
                 Failure::Error(Diagnostic::from_logic(obligation.span, &error, context.env))

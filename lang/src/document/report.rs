@@ -3,6 +3,7 @@
 use holm_goal::Context;
 use holm_logic::axioms::{self, Assumption};
 use holm_logic::env::Event;
+use holm_logic::interrupt::Stop;
 use holm_logic::{Env, Thm};
 use holm_syntax::ast::{Declaration, DeclarationKind, Name, Span};
 
@@ -103,6 +104,14 @@ impl Report {
 }
 
 impl Verdict {
+    /// Whether the text is at fault. To run out of time or memory says nothing against it.
+    pub fn is_ill_formed(&self) -> bool {
+        let is_stop = |error: &Diagnostic| {
+            [Stop::Timeout, Stop::Memory].iter().any(|stop| error.message == stop.to_string())
+        };
+        matches!(self, Self::IllFormed(error) if !is_stop(error))
+    }
+
     /// Whether it was accepted and rests on no gap.
     pub fn is_proved(&self) -> bool {
         matches!(self, Self::Accepted { gaps, .. } if gaps.is_empty())

@@ -358,6 +358,9 @@ impl Elaborator<'_> {
             _ if (home, name.as_str()) == ("nat", "neg") => {
                 error.note("`int.of_nat` makes an `int` of it")
             }
+            _ if home == "int" && ["and", "or", "xor", "shl", "lshr"].contains(&name.as_str()) => {
+                error.note("bits belong to words: use a type such as `word 32`")
+            }
             _ => error.note(format!("it would mean `{home}.{name}`, which does not exist")),
         }
     }

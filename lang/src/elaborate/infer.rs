@@ -234,6 +234,10 @@ impl Elaborator<'_> {
                     && items.len() == 1
                 {
                     error.notes.insert(0, "an element is written with a dot, as in `a.[i]`".into());
+                } else if let Grouped::Operand(word) = argument {
+                    error
+                        .notes
+                        .splice(..0, word.as_name().and_then(crate::names::habit).map(Into::into));
                 }
                 return Err(error);
             };

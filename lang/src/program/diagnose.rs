@@ -1,6 +1,7 @@
 //! The report on a program that is not proved. It tells a wrong program from a weak invariant.
 
 use holm_goal::Context;
+use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 use holm_refute::Effort;
 use holm_syntax::ast::Span;
@@ -37,6 +38,20 @@ fn is_annotation(duty: Duty) -> bool {
     matches!(duty, Duty::Entry | Duty::Preserved | Duty::Bounded | Duty::Decreases)
 }
 
+/// The variable of a `forall i < n, ..` in `claim` that ranges over `int` and has no lower bound.
+fn unbounded_index(claim: &Term) -> Option<&Name> {
+    claim.subterms().find_map(|part| {
+        let (name, _, body) = part.as_forall()?.as_abs()?;
+        let is_bound = |term: &Term| matches!(term.kind(), Kind::Bound(0));
+        let has_guard = |side: usize| {
+            body.strip_imp().0.into_iter().flat_map(Term::conjuncts).any(|guard| {
+                matches!(number::as_operation::<2>(guard), Some((Number::Int, Op::Lt | Op::Le, sides)) if is_bound(sides[side]))
+            })
+        };
+        (has_guard(0) && !has_guard(1)).then_some(name)
+    })
+}
+
 impl Doctor<'_> {
     /// A term on one line.
     fn show(&self, term: &Term) -> String {
@@ -70,6 +85,7 @@ impl Doctor<'_> {
             |statement: &&Statement| matches!(statement, Statement::While(own) if own.span == span);
         match duty {
             Duty::Ends => format!("{trouble}{line}"),
+            Duty::Advances => format!("{trouble}{line}: a turn changes nothing"),
             Duty::Bounded | Duty::Decreases if self.program.statements().iter().any(is_test) => {
                 let guess = "which holm chose since the loop has no `decreasing`";
                 format!("{trouble}{line}: `{}`, {guess}", self.show(claim))
@@ -120,7 +136,13 @@ impl Doctor<'_> {
         let may_overflow = failures.iter().any(|(own, _)| own.duty.is_range());
         let search = |aim| bounded::search(self.context.env, self.program, aim);
         let mut finding = search(Aim::Contract)?;
-        for (aim, applies) in [(Aim::LongArrays, may_overflow), (Aim::Annotations, has_loop)] {
+        let may_not_end = failures.iter().any(|(own, _)| own.duty.is_termination());
+        for (aim, applies) in [
+            (Aim::LongArrays, may_overflow),
+            (Aim::Endless, may_not_end),
+            (Aim::LongRuns, has_loop),
+            (Aim::Annotations, has_loop),
+        ] {
             if applies
                 && matches!(finding, Finding::Nothing(_))
                 && let wrong @ Finding::Wrong(_) = search(aim)?
@@ -151,13 +173,18 @@ impl Doctor<'_> {
                 ));
             }
         }
-        if let (true, (first, Failure::Open)) = (has_no_run, &failures[0])
+        let mut may_hold = has_no_run && matches!(failures[0].1, Failure::Open);
+        if let (true, (first, _)) = (may_hold, &failures[0])
             && first.duty != Duty::Ends
             && let Some(state) = holm_refute::refute(self.context.env, &first.goal, Effort::Quick)?
             && state.checked
         {
             let values = self.values(&state.values, "=");
             report.notes.push(format!("what is known there does not rule out {values}"));
+            may_hold = false;
+        }
+        if has_no_run {
+            report.notes.extend(self.doubts(failures[0].0));
         }
         for obligation in open.into_iter().take(MOST_MENDED) {
             let (clause, place) = match remedy(self.context, self.program, obligation)? {
@@ -175,7 +202,27 @@ impl Doctor<'_> {
                 findings.suggestions.push(clause);
             }
         }
+        if may_hold && findings.suggestions.is_empty() && failures[0].0.duty != Duty::Ends {
+            report.notes.push(
+                "if it does hold, `by hammer` after the body may find the lemma that it needs"
+                    .into(),
+            );
+        }
         Ok(())
+    }
+
+    /// The usual reasons for an obligation to fail though no run does.
+    fn doubts(&self, obligation: &Obligation) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.program.statements().iter().any(|own| matches!(own, Statement::Call(_))) {
+            notes.push("of a call, only the callee's `ensures` is known, and not its body".into());
+        }
+        if let Some(name) = unbounded_index(&obligation.claim) {
+            notes.push(format!(
+                "`{name}` is an `int`, so it may be negative: is `0 <= {name}` missing?"
+            ));
+        }
+        notes
     }
 
     fn show_run(&self, run: &Run, findings: &mut Findings) -> Diagnostic {

@@ -6,7 +6,7 @@ use holm_logic::prelude::*;
 use holm_syntax::ast::Span;
 
 use super::conditions::Conditions;
-use super::obligation::{Obligation, attempt, smt};
+use super::obligation::{Obligation, attempt};
 use super::safety::{LENGTH, binary, int, is_int};
 use super::{Claim, Duty, Loop, Program, Statement, modified, name_of};
 
@@ -121,7 +121,7 @@ fn settles(
         .filter(is_same)
         .chain(obligations.iter().filter(|own| own.span == ON_TRIAL))
     {
-        if attempt(context, &own.goal, &smt(STEPS))?.is_none() {
+        if attempt(context, &own.goal, &format!("smt (steps := {STEPS})"))?.is_none() {
             return Ok(false);
         }
     }

@@ -8,10 +8,6 @@ use super::Duty;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::script;
 
-/// What `smt` is told about arrays.
-const ARRAY_FACTS: &str = "Std.array.length_nonneg, Std.array.length_set, Std.array.get_set, \
-    Std.array.length_swap, Std.array.get_swap, Std.array.length_make, Std.array.get_make";
-
 /// One claim of a program, at one point of it.
 #[derive(Clone)]
 pub(crate) struct Obligation {
@@ -50,7 +46,7 @@ impl Duty {
             Self::Postcondition => "post",
             Self::Entry => "entry",
             Self::Preserved => "preserved",
-            Self::Bounded | Self::Decreases | Self::Ends => "measure",
+            Self::Bounded | Self::Decreases | Self::Ends | Self::Advances => "measure",
         }
     }
 
@@ -72,6 +68,7 @@ impl Duty {
             Self::Bounded => ("measure may be negative", "measure is negative"),
             Self::Decreases => ("measure may not decrease", "measure does not decrease"),
             Self::Ends => ("loop needs a `decreasing` clause", "loop needs a `decreasing` clause"),
+            Self::Advances => ("loop may never end", "loop never ends"),
         };
         let text = if is_certain { fact } else { doubt };
         match self {
@@ -88,21 +85,19 @@ pub(super) fn attempt(
     text: &str,
 ) -> holm_logic::Result<Option<Thm>> {
     let steps = holm_syntax::parse_steps(text).map_err(|error| error!("{}", error.message))?;
-    // A solver would spend the whole program's time on one false obligation.
-    let settings = Settings { solvers: Vec::new(), ..context.settings.clone() };
-    let quiet = Context::new(context.env, &settings, context.declaration);
-    let theorem = script::prove(&quiet, goal.clone(), &steps[0]).ok();
+    let theorem = without_solvers(context, goal, &steps[0]).ok();
     interrupt::check_now().map(|()| theorem)
 }
 
-/// `smt`, with what it needs to know about arrays.
-pub(super) fn smt(steps: u64) -> String {
-    format!("smt (steps := {steps}) [{ARRAY_FACTS}]")
+/// A solver would spend the whole program's time on one false obligation.
+fn without_solvers(context: &Context, goal: &Goal, proof: &ast::Tactic) -> Result<Thm> {
+    let settings = Settings { solvers: Vec::new(), ..context.settings.clone() };
+    script::prove(&Context::new(context.env, &settings, context.declaration), goal.clone(), proof)
 }
 
 /// The theorem of `goal`, if automation finds it.
 pub(super) fn automation(context: &Context, goal: &Goal) -> holm_logic::Result<Option<Thm>> {
-    attempt(context, goal, &format!("first [{} | auto (steps := 1000000)]", smt(2_000_000)))
+    attempt(context, goal, "first [smt (steps := 2000000) | auto (steps := 1000000)]")
 }
 
 /// The steps of the proof after a program.
@@ -144,7 +139,13 @@ pub(crate) fn check_cases(obligations: &[Obligation], proof: Option<&ast::Tactic
 
 impl Obligation {
     /// Its theorem: by the proof that is its own, or by automation, or else by the rest of `proof`.
-    pub fn prove(&self, context: &Context, proof: Option<&ast::Tactic>) -> Result<Thm, Failure> {
+    /// No solver is asked if the program `is_wrong`.
+    pub fn prove(
+        &self,
+        context: &Context,
+        proof: Option<&ast::Tactic>,
+        is_wrong: &dyn Fn() -> bool,
+    ) -> Result<Thm, Failure> {
         let (cases, others) = split(proof);
         let named = |word: &str| {
             let mut cases = cases.iter().filter_map(as_case);
@@ -153,8 +154,11 @@ impl Obligation {
         let run = |script: &ast::Tactic| {
             let place =
                 format!("this is the obligation `{}`: {}", self.name, self.duty.trouble(false));
-            script::prove(context, self.goal.clone(), script)
-                .map_err(|error| Failure::Error(error.note(place)))
+            let outcome = match !context.settings.solvers.is_empty() && is_wrong() {
+                true => without_solvers(context, &self.goal, script),
+                false => script::prove(context, self.goal.clone(), script),
+            };
+            outcome.map_err(|error| Failure::Error(error.note(place)))
         };
         if let Some(own) = self.proof.as_ref().or(named(&self.name)) {
             return run(own);

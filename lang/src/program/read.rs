@@ -40,6 +40,7 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
         parameters: 0,
         results: Vec::new(),
         variables: Vec::new(),
+        hidden: Vec::new(),
         ranges: Ranges::default(),
         counters: Vec::new(),
         block: Vec::new(),
@@ -66,7 +67,7 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
         ensures.push(Claim::new(Duty::Postcondition, reader.formula(term)?, term.span));
     }
     written.body.iter().try_for_each(|command| reader.command(command))?;
-    let Reader { variables, block: body, .. } = reader;
+    let Reader { variables, hidden, block: body, .. } = reader;
     let assumption = flatten(&body).into_iter().find_map(|statement| match statement {
         Statement::Assume(fact, Some(_)) => Some((written.name.text.clone(), fact.clone())),
         Statement::Call(call) => call.callee.assumption.clone(),
@@ -77,6 +78,7 @@ pub(crate) fn program(env: &Env, written: &ast::Program) -> Result<Program> {
         parameters,
         results,
         variables,
+        hidden,
         requires,
         ensures,
         body,
@@ -94,6 +96,7 @@ struct Reader<'a> {
     parameters: usize,
     results: Vec<Term>,
     variables: Vec<Term>,
+    hidden: Vec<Term>,
     ranges: Ranges,
     /// Those of the `for`s around this place, which no statement may change.
     counters: Vec<Term>,

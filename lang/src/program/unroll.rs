@@ -18,6 +18,8 @@ pub(super) struct Bound {
     pub turns: usize,
     /// Whether invariants and measures are checked, though they are no part of the contract.
     pub checks_annotations: bool,
+    /// Whether each turn must change the state.
+    pub checks_progress: bool,
 }
 
 /// What a run did at one statement.
@@ -183,7 +185,9 @@ impl<'a> Runs<'a> {
                 *slot = value.clone();
             }
         }
-        self.record(frame, state, span, Event::Stored(values));
+        if !values.iter().all(|(target, _)| frame.program.hidden.contains(target)) {
+            self.record(frame, state, span, Event::Stored(values));
+        }
     }
 
     fn check(&mut self, frame: &Frame, state: &State, claim: Claim) -> Result<()> {
@@ -238,6 +242,9 @@ impl<'a> Runs<'a> {
             self.statements += 1;
             if self.statements > MOST_STATEMENTS || state.alive.size() > LARGEST_TERM {
                 fail!("the runs are too long");
+            } else if self.demands.last().is_some_and(|last| last.condition.is_false()) {
+                // Every run has gone wrong, so what follows is of no interest.
+                state.alive = connective::falsity();
             } else if !state.alive.is_false() {
                 state = self.statement(frame, statement, state)?;
             }
@@ -328,6 +335,9 @@ impl<'a> Runs<'a> {
         self.trail.push(turn);
         let after = self.block(frame, &own.body, inside)?;
         self.trail.pop();
+        if self.bound.checks_progress {
+            self.demand_progress(frame, own, &state, &after)?;
+        }
         if checks_annotations && !own.measures.is_empty() {
             let measures = |state| {
                 own.measures
@@ -349,6 +359,22 @@ impl<'a> Runs<'a> {
             self.demand(frame, &after, claim(Duty::Decreases)?, self.settle(smaller)?)?;
         }
         merge(&test, self.repeat(frame, own, after, turn + 1)?, done)
+    }
+
+    /// A turn that leaves the state as it was can be taken again and again.
+    fn demand_progress(
+        &mut self,
+        frame: &Frame,
+        own: &Loop,
+        before: &State,
+        after: &State,
+    ) -> Result<()> {
+        let values = frame.program.variables.iter().zip(before.values.iter().zip(&after.values));
+        let changed =
+            values.filter(|(variable, (old, new))| own.scope.contains(variable) && old != new);
+        let same = changed.map(|(_, (old, new))| old.equals(new)).collect::<Result<Vec<_>, _>>()?;
+        let advances = self.settle(connective::conjunction(&same)?.not()?)?;
+        self.demand(frame, after, Claim::new(Duty::Advances, own.test.clone(), own.span), advances)
     }
 
     fn call(&mut self, frame: &Frame, call: &Call, mut state: State) -> Result<State> {

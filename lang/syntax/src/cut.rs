@@ -84,7 +84,14 @@ pub fn pieces(source: &str) -> impl Iterator<Item = Vec<Spanned<'_>>> {
             if matches!(token, Doc(_)) && !tokens.peek().is_some_and(|next| takes_doc(next.0)) {
                 continue;
             }
-            let finished = piece.ends_before(token).then(|| std::mem::take(&mut piece).tokens);
+            // Lean's `example` is no declaration, and must not take the one before it along.
+            let is_example = token == Name("example")
+                && source[..span.start].ends_with('\n')
+                && piece.depth == 0
+                && piece.last().is_some_and(can_end_declaration)
+                && tokens.peek().is_some_and(|next| next.0 == Fixed(":"));
+            let finished =
+                (is_example || piece.ends_before(token)).then(|| std::mem::take(&mut piece).tokens);
             piece.push((token, span));
             if finished.as_ref().is_some_and(|tokens| !tokens.is_empty()) {
                 return finished;

@@ -43,6 +43,9 @@ pub fn explain(
         {
             (word, advice.into())
         }
+        _ if let Some(span) = double_colon(before) => {
+            (span, "a quantifier's variables end with a comma, as in `forall k, p`".into())
+        }
         Some(Bad(Fault::OpenComment)) => {
             (Span::new(span.start, span.start + 2), "this comment has no closing `-/`".into())
         }
@@ -77,10 +80,28 @@ fn misused_word(before: &[Spanned]) -> Option<(Span, &'static str)> {
             Some((span, FOR))
         }
         [(Name("int" | "bool" | "const"), span)] => Some((span, VAR)),
+        [(Name("ghost"), span)] => Some((span, GHOST)),
+        [(Fixed("match"), span), ..] => Some((span, MATCH)),
+        [] if let Some(open) = before.iter().rposition(|(token, _)| *token == Fixed("{"))
+            && let [.., (Fixed("invariant"), _), (_, span)] = before[..=open] =>
+        {
+            Some((span, "an invariant takes no braces"))
+        }
         _ => None,
     }
 }
 
+/// The `::` of `forall k :: p`, if the latest quantifier has one.
+fn double_colon(before: &[Spanned]) -> Option<Span> {
+    let start =
+        before.iter().rposition(|(token, _)| matches!(token, Fixed("forall" | "exists")))?;
+    let after_names = before[start + 1..].iter().find(|(token, _)| !matches!(token, Name(_)))?;
+    (after_names.0 == Operator("::")).then_some(after_names.1)
+}
+
+const GHOST: &str =
+    "leave out `ghost`: a program is not compiled, so any variable may serve a proof";
+const MATCH: &str = "a `match` is a term and no statement: write `x := match .. end;`";
 pub const FOR: &str = "a `for` is written `for 0 <= i < n { ... }`, or `for n > i >= 0 { ... }`";
 const NO_JUMPS: &str =
     "there is no `break` or `continue`: use `return`, `if`, or a flag in the loop's test";
@@ -137,6 +158,14 @@ fn hint(head: &str, found: Token, expected: &[&str]) -> Option<&'static str> {
     Some(match word {
         "=" if is_program && has(":=") => "an assignment is written with `:=`",
         "+=" | "-=" | "*=" | "++" if is_program && has(":=") => "write it out, as in `i := i + 1`",
+        "[" if is_program && has(":=") => "an element is written `a.[i]`",
+        "(" if is_program && has("name") && !has("_") => {
+            "`var` takes names, so write `var x, y := p.1, p.2;`"
+        }
+        "," if has(")") && !has(",") => {
+            "each parameter has its own parentheses, as in `(m : int) (n : nat)`"
+        }
+        "example" if has("theorem") => "every theorem has a name, as in `theorem name : p by ..`",
         "let" if is_program && has("while") => VAR,
         "}" | ":=" | "var" | "while" | "if" | "return" if is_program && has(";") && !has("qed") => {
             "end the statement before it with `;`"

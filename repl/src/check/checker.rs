@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use holm_goal::Settings;
 use holm_lang::document::{Document, Importer, Report, SourceFile, Verdict, When};
 use holm_lang::store::Store;
-use holm_logic::interrupt::{self, Stop};
+use holm_logic::interrupt;
 use holm_syntax::ast::{Declaration, DeclarationKind};
 
 use crate::batch::watch::Limit;
@@ -64,8 +64,12 @@ impl Checker {
     }
 
     fn check_file(&self, file: &mut File) -> Result<(), String> {
-        let read = || String::from_utf8(batch::read(file.path())?).map_err(std::io::Error::other);
-        let text = read().map_err(|cause| format!("cannot read: {cause}"))?;
+        let bytes = batch::read(file.path()).map_err(|cause| format!("cannot read: {cause}"))?;
+        let text = String::from_utf8(bytes).map_err(|cause| {
+            let valid = &cause.as_bytes()[..cause.utf8_error().valid_up_to()];
+            let line = 1 + memchr::memchr_iter(b'\n', valid).count();
+            format!("cannot read: line {line} is not UTF-8")
+        })?;
         let source = SourceFile::new(file.path(), text);
         // A guess, which only decides whether other workers are called to help.
         let mentions = |word| source.text().matches(word).take(2).count();
@@ -151,11 +155,10 @@ fn verdict(source: &SourceFile, report: &Report) -> Outcome {
         ..Outcome::unknown(render::plain(error))
     };
     match &report.verdict {
-        // Running out of time says nothing against the text.
-        Verdict::IllFormed(error) if error.message == Stop::Timeout.to_string() => {
-            failure(Status::Unknown, error)
+        Verdict::IllFormed(error) if report.verdict.is_ill_formed() => {
+            failure(Status::Error, error)
         }
-        Verdict::IllFormed(error) => failure(Status::Error, error),
+        Verdict::IllFormed(error) => failure(Status::Unknown, error),
         Verdict::Failed(error) => {
             let holm_lang::document::Findings { counterexample, suggestions, .. } =
                 report.findings.clone();

@@ -36,11 +36,13 @@ pub struct Hunt<'a> {
     modelling: RefCell<Option<Modelling>>,
     /// Whether a solver that sought a proof has claimed a model.
     pub is_doubted: Cell<bool>,
+    /// Whether anyone would read why the goal fails.
+    explains: bool,
     suggester: RefCell<Suggester<'a>>,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(problem: &'a Problem, solvers: &'a Selection, suggests: bool) -> Self {
+    pub fn new(problem: &'a Problem, solvers: &'a Selection, explains: bool) -> Self {
         Hunt {
             problem,
             finder: None.into(),
@@ -49,7 +51,8 @@ impl<'a> Hunt<'a> {
             solvers: Cell::new(Some(solvers).filter(|own| !own.0.is_empty())),
             modelling: None.into(),
             is_doubted: false.into(),
-            suggester: Suggester::new(problem, suggests).into(),
+            explains,
+            suggester: Suggester::new(problem, explains).into(),
         }
     }
 
@@ -146,15 +149,14 @@ impl<'a> Hunt<'a> {
 
     /// The verdict, if there is a model.
     fn refuted(&self) -> Option<(Outcome, Evidence)> {
-        let mut finder = self.finder.borrow_mut().take_if(|finder| finder.is_done())?;
-        let found = finder.conclude()?;
+        let mut model = Model::new(self.finder.borrow_mut().take_if(|finder| finder.is_done())?);
         let writer = Writer::new(&self.problem.semantics);
         let has_programs = self.problem.semantics.has_programs();
         let outcome = Outcome {
             status: Status::Refuted,
             suggestions: self.suggester.borrow_mut().conclude(),
             by: Some(self.by.get().into()),
-            counterexample: Some(writer.summary(&found)),
+            counterexample: self.explains.then(|| Some(writer.summary(model.values()?))).flatten(),
             message: Some(
                 match has_programs {
                     true => {
@@ -166,7 +168,7 @@ impl<'a> Hunt<'a> {
             ),
             ..Outcome::default()
         };
-        Some((outcome, Evidence::Model(Box::new(Model::new(finder, found)))))
+        Some((outcome, Evidence::Model(Box::new(model))))
     }
 
     /// The verdict, if there is a model once the solvers have had their say, and tests `steps` more.

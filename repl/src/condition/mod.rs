@@ -41,8 +41,8 @@ pub struct Prover {
     solvers: Selection,
     effort: Effort,
     store: Option<Arc<Store>>,
-    /// Whether anyone would see the hypotheses that a failed goal lacks.
-    suggests: bool,
+    /// Whether anyone would see the values that a goal fails for, or the hypotheses that it lacks.
+    explains: bool,
 }
 
 impl Prover {
@@ -56,12 +56,12 @@ impl Prover {
 
     /// A prover with no certificates.
     pub fn searching(limits: &Limits, effort: Effort) -> Prover {
-        Prover { solvers: limits.solvers(), effort, store: None, suggests: true }
+        Prover { solvers: limits.solvers(), effort, store: None, explains: true }
     }
 
-    /// This prover, looking for missing hypotheses or not.
-    pub fn suggesting(self, suggests: bool) -> Prover {
-        Prover { suggests, ..self }
+    /// This prover, saying why a goal fails or not.
+    pub fn explaining(self, explains: bool) -> Prover {
+        Prover { explains, ..self }
     }
 
     /// This prover with other certificates.
@@ -129,7 +129,7 @@ impl Prover {
     }
 
     fn search(&self, problem: &Problem) -> holm_logic::Result<(Outcome, Evidence)> {
-        let hunt = hunt::Hunt::new(problem, &self.solvers, self.suggests);
+        let hunt = hunt::Hunt::new(problem, &self.solvers, self.explains);
         let options = holm_smt::Options {
             poll: Some(&|steps| hunt.poll(steps)),
             inspect: Some(&|gave_up| hunt.inspect(gave_up)),

@@ -177,19 +177,27 @@ fn applied(table: &Term, arguments: &[Term]) -> Result<Term> {
 /// A checked model, which can be asked for more values.
 pub struct Model {
     finder: ModelFinder,
-    found: Counterexample,
+    /// Its values, once someone has asked for them and they have been made simple.
+    found: Option<Counterexample>,
 }
 
 impl Model {
-    pub fn new(finder: ModelFinder, found: Counterexample) -> Model {
-        Model { finder, found }
+    /// The model that `finder` has found.
+    pub fn new(finder: ModelFinder) -> Model {
+        Model { finder, found: None }
+    }
+
+    /// Its values, which stay the same from now on.
+    pub fn values(&mut self) -> Option<&Counterexample> {
+        self.found = self.found.take().or_else(|| self.finder.conclude());
+        self.found.as_ref()
     }
 
     /// The answer to `get-model`.
-    pub fn definitions(&self, semantics: &Semantics) -> Vec<String> {
-        if !self.found.omitted.is_empty() {
+    pub fn definitions(&mut self, semantics: &Semantics) -> Vec<String> {
+        let Some(found) = self.values().filter(|found| found.omitted.is_empty()) else {
             return vec!["(error \"the model is too large to print\")".into()];
-        }
+        };
         let writer = Writer::new(semantics);
         let own: Set<Term> = semantics.assertions.iter().flat_map(Term::free_vars).collect();
         let definition = |(variable, value): &(Term, Term)| {
@@ -198,17 +206,19 @@ impl Model {
             let sort = writer.sort(variable.ty().uncurry().1);
             Some(format!("  (define-fun {name} ({parameters}) {sort} {body})"))
         };
-        let definitions = self.found.values.iter().filter_map(definition);
+        let definitions = found.values.iter().filter_map(definition);
         ["(".into()].into_iter().chain(definitions).chain([")".into()]).collect()
     }
 
     /// The value of a term, where `semantics` explains the symbols in it.
     pub fn value(&mut self, term: &Term, semantics: &Semantics) -> Option<String> {
+        self.values()?;
         Writer::new(semantics).value(&self.finder.value(term, semantics)?)
     }
 
     /// The truth values of the closed formulas within `formulas`.
     pub fn assignment(&mut self, formulas: &[Term]) -> Vec<(Term, bool)> {
+        self.values();
         let parts = formulas.iter().flat_map(|formula| formula.subterms());
         let parts = parts.filter(|part| part.ty().is_bool() && part.loose() == 0);
         parts.filter_map(|part| Some((part.clone(), self.finder.truth(part)?))).collect()

@@ -204,6 +204,7 @@ impl Session {
             let source = text[std::mem::replace(&mut start, end)..end].trim();
             if matches!(declaration.kind, DeclarationKind::Eval(_)) {
                 let report = self.state.document.clone().run(&declaration, 0);
+                self.count(&report);
                 self.announce(&file, &report, usize::MAX);
                 continue;
             }
@@ -292,7 +293,7 @@ impl Session {
 
 /// The exit status that a verdict deserves.
 pub fn status(verdict: &Verdict) -> u8 {
-    if matches!(verdict, Verdict::IllFormed(_)) { 2 } else { (!verdict.is_proved()).into() }
+    if verdict.is_ill_formed() { 2 } else { (!verdict.is_proved()).into() }
 }
 
 /// Says that a theorem stands, and on what.

@@ -85,7 +85,7 @@ impl Dialogue {
 impl<'a> Session<'a> {
     pub fn new(arguments: &Arguments, watch: &'a Watch<Position>, output: Output) -> Self {
         let Arguments { options, effort, folders, .. } = arguments;
-        let prover = Prover::new(options, *effort).suggesting(options.json);
+        let prover = Prover::new(options, *effort).explaining(options.json);
         let (script, has_caught_up, last_query) = Default::default();
         let proofs = Proofs::new(folders.clone(), options);
         Session { script, has_caught_up, prover, proofs, watch, output, last_query }

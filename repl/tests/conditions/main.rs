@@ -22,6 +22,7 @@ mod refuting;
 mod rewriting;
 mod scale;
 mod sessions;
+mod sets;
 mod solvers;
 mod surroundings;
 mod tip;

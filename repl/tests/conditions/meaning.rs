@@ -78,6 +78,12 @@ fn unsatisfiable_scripts_are_proved() {
             "(declare-const x Int) (declare-const y Int) (assert (= x y)) (assert (distinct (div x 0) (div y 0)))",
             "(assert (not (=> false true false)))",
             "(assert (< 1 2 2))",
+            "(assert (= ((_ int2bv 4) 2) #x0))",
+            "(assert (or (bvsmul_noovfl #x4 #x2) (bvsmul_noudfl #x4 #xd) (not (bvsmul_noovfl #x4 #xd))))",
+            "(declare-const c Int) (assert (forall ((x Int)) (= c x)))",
+            "(declare-const n Int) (assert (forall ((m Int)) (=> (< n m) (distinct (mod m 5) 3))))",
+            "(declare-const a Real) (declare-const b Real) (assert (< a b))
+             (assert (forall ((z Real)) (or (<= z a) (<= b z))))",
             r#"(declare-const s String) (assert (or (= "a" "b") (= (str.++ "a" s "b") s)))"#,
             "(assert (! false :named a))",
             "(declare-const p Bool) (assert (or (! p :named q) false)) (assert (not q))",
@@ -169,6 +175,7 @@ fn assumptions_and_conjectures_hold_for_one_query() {
 fn files_read_the_same_however_they_were_saved() {
     let script = "\u{feff}; é\r\n(declare-const\tx Int)\r\n(assert (< x x)) ; old Mac\r(check-sat)";
     assert_eq!(prove(script, "").field("status"), ["proved"]);
+    assert!(prove(script, "").stdout.contains(r#""line":4"#));
 }
 
 #[test]

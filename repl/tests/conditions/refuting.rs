@@ -11,11 +11,12 @@ const DEFINITIONS: &str = "
     datatype tree = Leaf | Node (left : tree) (key : int) (right : tree)
     def mirror (t : tree) : tree :=
       match t with | Leaf => Leaf | Node l k r => Node (mirror r) k (mirror l) end
+    def size (t : tree) : nat := match t with | Leaf => 1 | Node l _ r => size l + size r end
     typedef positive := fun (n : nat) => 0 < n by { use 1; arith }
     def hidden : int := select k, 0 < k";
 
 /// The verdicts on theorems with these statements, and a proof that fails.
-fn verdicts<'a>(statements: impl Iterator<Item = &'a str>, proof: &str) -> Vec<Value> {
+pub fn verdicts<'a>(statements: impl Iterator<Item = &'a str>, proof: &str) -> Vec<Value> {
     let theorem = |(number, text)| format!("\ntheorem t{number} {text} by {proof}");
     let source = DEFINITIONS.to_string() + &statements.enumerate().map(theorem).collect::<String>();
     let folder = tempfile::tempdir().unwrap();
@@ -44,6 +45,9 @@ fn false_theorems_get_small_counterexamples() {
         ("(x : real) : 3 * x != 1", "x = 1 / 3"),
         ("(f : int -> int) : (forall x, 0 <= f x) -> f 1 = f 2", "f = fun"),
         ("(a : array int) : exists i, 0 <= i /\\ i < a.length /\\ a.[i] = 0", "a = "),
+        ("(n : nat) : prime (n * n + n + 41)", "n = 40"),
+        ("(s t : set int) : finite s -> finite t -> card (s ∪ t) = card s + card t", "t = {0}"),
+        ("(f : 'a -> 'b) (g : 'b -> 'c) : injective (g ∘ f) -> injective g", "g = fun"),
     ];
     let found = verdicts(cases.iter().map(|case| case.0), "assumption");
     assert_eq!(found.len(), cases.len());
@@ -72,6 +76,9 @@ fn true_and_unspecified_claims_are_never_refuted() {
         ": hidden = 2",
         "(p : positive) : 0 < positive.rep p",
         "(a b : bag int) : a + b = b + a",
+        "(s : set nat) (n : nat) : finite s -> card (insert n s) <= card s + 1",
+        "(s : set 'a) (x : 'a) : finite (insert x s) -> 0 < card (insert x s)",
+        ": card ({n : nat | n + 1 = 0} ∪ {0}) = 1",
         "(a : bag 'a) (x : 'a) : bag.erase x (bag.insert x a) = a",
     ];
     let found = verdicts(statements.into_iter(), "assumption");
@@ -85,11 +92,21 @@ fn true_and_unspecified_claims_are_never_refuted() {
 }
 
 #[test]
+fn a_hypothesis_that_nothing_meets_is_no_suggestion() {
+    let statement = "(t : tree) : size t + size (mirror t) <= size t";
+    let verdict = &verdicts([statement].into_iter(), "auto")[0];
+    assert_eq!(verdict["status"], "refuted", "{verdict}");
+    assert_eq!(verdict["suggestions"], Value::Null, "{verdict}");
+}
+
+#[test]
 fn the_missing_hypothesis_comes_first() {
     let cases = [
         ("(a b : nat) : a - b + b = a", "b <= a"),
         ("(a b c : int) : a <= b -> a * c <= b * c", "0 <= c"),
         ("(xs : list int) (n : nat) : length (take n xs) = n", "n <= length xs"),
+        ("(s t : set int) : (s \\ t) ∪ t = s", "subset t s"),
+        ("(a : array int) (i : int) : a.[i] in a", "0 <= i /\\ i < length a"),
     ];
     for (case, verdict) in cases.iter().zip(verdicts(cases.iter().map(|case| case.0), "auto")) {
         assert_eq!(verdict["suggestions"][0], case.1, "{verdict}");

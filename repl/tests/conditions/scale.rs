@@ -36,6 +36,32 @@ fn a_proof_may_need_every_one_of_many_assertions() {
 }
 
 #[test]
+fn a_counter_that_conditionals_step_needs_no_case_for_each_path() {
+    for (step, bounds) in [
+        ("(= Y (ite B (+ X 1) X))", "0 Y 40"),
+        ("(= Y (+ X (ite B 2 (ite (< A 0) 1 0))))", "0 Y 80"),
+        ("(and (=> B (= Y (- X 1))) (=> (not B) (= Y X)))", "(- 40) Y 0"),
+        ("(ite B (= Y X) (= Y (+ X 3)))", "0 Y 120"),
+        ("(= Y (ite (< 0 A) (+ X A) X))", "0 Y"),
+        ("(= Y (ite (< X A) A X))", "a7 Y"),
+    ] {
+        let stage = |n| {
+            let names = [("X", 'x', n), ("Y", 'x', n + 1), ("A", 'a', n), ("B", 'b', n)];
+            let fill = |text: String, (old, new, n)| text.replace(old, &format!("{new}{n}"));
+            let step = names.into_iter().fold(step.to_string(), fill);
+            let next = n + 1;
+            format!(
+                "(declare-const b{n} Bool) (declare-const a{n} Int) (declare-const x{next} Int) (assert {step})"
+            )
+        };
+        let (stages, bounds) = (each(40, stage), bounds.replace('Y', "x40"));
+        let script = format!("(define-const x0 Int 0) {stages} (assert (not (<= {bounds})))");
+        let run = prove(&script, "--timeout 0 --steps 3000000");
+        assert_eq!(run.field("status"), ["proved"], "{step}: {}", run.stdout);
+    }
+}
+
+#[test]
 fn a_matching_loop_is_named() {
     let script = "(declare-fun f (Int) Int) (declare-fun next (Int) Int)
         (assert (forall ((x Int)) (! (< (f x) (f (next x))) :pattern ((f x)))))

@@ -26,13 +26,13 @@ fn fol_says_when_nothing_more_follows() {
     expect(Desk::new().check(source), 1, &["ended with no contradiction"]);
 }
 
-const FACTS: &str = "axiom step (p : nat) : prime p -> prime (p * p + 7)\n";
+const FACTS: &str = "axiom step (p : nat) : prime p -> ~prime (p * p + 11)\n";
 const GOAL: &str = "theorem t (xs ys : list 'a) : perm xs ys -> length (reverse ys) = length xs";
 
 #[test]
 fn hammer_names_only_the_facts_that_it_needs() {
     let source =
-        format!("{FACTS}theorem t (n : nat) : prime n -> prime (n * n + 7) \\/ n = 4 by hammer");
+        format!("{FACTS}theorem t (n : nat) : prime n -> ~prime (n * n + 11) \\/ n = 4 by hammer");
     expect(Desk::new().check(&source), 0, &["`hammer` found: smt [step]\n"]);
 }
 
@@ -41,7 +41,7 @@ fn fix_changes_nothing_but_the_gaps() {
     let desk = Desk::new();
     let file = |first: &str, second: &str| {
         format!(
-            "\u{feff}-- sorry\r\n{FACTS}theorem a (n : nat) : prime n -> prime (n * n + 7)\tby {first} -- hammer\r\n\
+            "\u{feff}-- sorry\r\n{FACTS}theorem a (n : nat) : prime n -> ~prime (n * n + 11)\tby {first} -- hammer\r\n\
              theorem b (n : nat) : n < n + 1 /\\ n < n\r\nproof\r\n  split\r\n  ; {second} /- why -/ ; sorry\r\nqed"
         )
     };
@@ -89,7 +89,7 @@ fn hammer_refuses_a_false_goal() {
 #[test]
 fn fix_gives_each_goal_of_a_step_its_line() {
     let desk = Desk::new();
-    let goal = "theorem t (n : nat) : n <= n + 1 /\\ (prime n -> prime (n * n + 7))";
+    let goal = "theorem t (n : nat) : n <= n + 1 /\\ (prime n -> ~prime (n * n + 11))";
     desk.write("gaps.holm", &format!("{FACTS}{goal} by {{ split; all_goals sorry }}"));
     expect(desk.run("check --fix --solvers none gaps.holm", ""), 0, &["1 of 1 proved"]);
     assert!(desk.read("gaps.holm").ends_with("all_goals first [{ simp } | { smt [step] }] }"));

@@ -106,9 +106,64 @@ fn a_missing_precondition_is_suggested() {
 
 #[test]
 fn what_no_short_run_shows_is_not_proved() {
-    reports("program p ensures false { while true { } }", 1, &["unknown", "needs a `decreasing`"]);
+    let endless = "program p ensures false { var i := 0; while true { i := i + 1; } }";
+    reports(endless, 1, &["unknown", "needs a `decreasing`"]);
     let late = "program p { var i := 0; while i < 1000 { assert i != 999; i := i + 1; } }";
     reports(late, 1, &["unknown", "assertion may fail", "16 turns"]);
+}
+
+#[test]
+fn a_long_run_or_an_endless_one_is_shown() {
+    let past_the_end = "program p returns (a : array int)
+        { a := array.make 30 0; for 0 <= i <= 30 { a.[i] := i; } }";
+    reports(past_the_end, 1, &["refuted", "index is too large", "i = 30"]);
+    let doubling =
+        "program p (n : int32) returns (r : int64) { r := 1; for 0 <= i < n { r := 2 * r; } }";
+    reports(doubling, 1, &["refuted", "overflows `int64`", "n = 100"]);
+    let division =
+        "program p (a b : nat) returns (r : nat) { r := a; while b <= r { r := r - b; } }";
+    reports(division, 1, &["refuted", "loop never ends", "b = 0"]);
+    // Only the counter changes, and the measure is wrong.
+    let idle = "program p (n : int) { for 0 <= i < n { var k := 1; while k = 1 decreasing k + 0 * i - 2 { k := 0; } } }";
+    reports(idle, 1, &["unknown", "measure is negative", "may be right"]);
+}
+
+#[test]
+fn textbook_programs_need_no_proof() {
+    reports(include_str!("textbook.holm"), 0, &["10 of 10 proved"]);
+}
+
+#[test]
+fn a_report_names_the_usual_cause() {
+    let unbounded = "program p (a : array int) requires a.length = 0 ensures forall i < a.length, a.[i] = 0 { }";
+    reports(unbounded, 1, &["is `0 <= i` missing?", "by hammer"]);
+    let caller = "program q returns (r : int) { r := 1; } program p returns (r : int) ensures r = 1 { r := call q; }";
+    reports(caller, 1, &["only the callee's `ensures`"]);
+    let (status, output) = Desk::new()
+        .check("program p (a : array int) returns (b : array int) { b := a; for 0 <= i < a.length { b.[i + 1] := 0; } }");
+    assert!(
+        status == 1 && output.contains("i := 0") && !output.contains("b_length :="),
+        "{output}"
+    );
+}
+
+#[test]
+fn habits_from_other_languages_get_advice() {
+    for (source, advice) in [
+        ("program p (m : int, n : int) { }", "its own parentheses"),
+        ("program p ensures forall k :: k = k { }", "end with a comma"),
+        ("program p (n : int) ensures old n = n { }", "needs no `old`"),
+        ("program p { var i := 1; while 0 < i decreases i { i := 0; } }", "`decreasing`"),
+        ("program p { while false invariant { true } { } }", "takes no braces"),
+        ("program p { ghost var x := 0; }", "leave out `ghost`"),
+        ("program p { var (x, y) := (1, 2); }", "`var` takes names"),
+        ("program p returns (a : array int) { a[0] := 1; }", "`a.[i]`"),
+        ("program p returns (r : int) { match 1 with | _ => r := 1; end }", "no statement"),
+        ("def f (x : int32) := x", "only a program's variables"),
+        ("theorem t : true by trivial\nexample : true by trivial", "1 of 2 proved"),
+    ] {
+        reports(source, 2, &[advice]);
+    }
 }
 
 #[test]

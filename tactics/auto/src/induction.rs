@@ -68,15 +68,16 @@ fn is_structural(env: &Env, head: &Term) -> bool {
             .is_some_and(|kind| matches!(kind, holm_data::SplitKind::Match(_)))
     });
     let subjects: Vec<&Term> = matches.map(|part| part.spine().1[0]).collect();
-    let calls = body
-        .subterms()
-        .filter(|part| part.head() == head && part.spine().1.len() == parameters.len());
-    let shrinks = |call: &Term| {
-        call.spine().1.iter().zip(&parameters).any(|(argument, parameter)| {
-            subjects.contains(&parameter) && matches!(argument.kind(), Kind::Bound(_))
-        })
+    let calls = body.subterms().map(Term::spine);
+    let calls =
+        calls.filter(|(own, arguments)| *own == head && arguments.len() == parameters.len());
+    let calls = Vec::from_iter(calls.map(|(_, arguments)| arguments));
+    let shrinks = |(place, parameter): (usize, &Term)| {
+        subjects.contains(&parameter)
+            && calls.iter().all(|call| matches!(call[place].kind(), Kind::Bound(_)))
     };
-    calls.into_iter().all(shrinks) && subjects.iter().all(|subject| parameters.contains(subject))
+    (calls.is_empty() || parameters.iter().enumerate().any(shrinks))
+        && subjects.iter().all(|subject| parameters.contains(subject))
 }
 
 /// Whether `goal` has a recursive call or a derivation that induction could follow.

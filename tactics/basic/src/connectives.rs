@@ -170,7 +170,8 @@ pub fn intros(goal: &Goal) -> Result<Progress> {
                 predicate.beta_apply(&variable)?
             }
             Formula::Imp(premise, rest) => {
-                next.hypotheses.push_back(Hypothesis { name: names.take("h"), claim: premise.clone() });
+                next.hypotheses
+                    .push_back(Hypothesis { name: names.take("h"), claim: premise.clone() });
                 moved.push((premise.clone(), None));
                 rest.clone()
             }

@@ -279,6 +279,8 @@ impl Blaster {
             None => {}
         }
         if let Some(definition) = self.definitions.remove(word) {
+            // A hypothesis gives it bits, but no insides.
+            self.unknowns.extend(word.as_var().is_none().then(|| word.clone()));
             let defined = rewritten(self, definition)?;
             // If the definition led back to the word, that has got bits of its own meanwhile.
             return Ok(self.known.get(value).cloned().unwrap_or(defined));

@@ -129,7 +129,8 @@ impl FreshNames {
     pub fn take(&mut self, base: &str) -> Name {
         let number = self.next.entry(base.into()).or_default();
         loop {
-            let name: Name = if *number == 0 { base.into() } else { format!("{base}{number}").into() };
+            let name: Name =
+                if *number == 0 { base.into() } else { format!("{base}{number}").into() };
             *number += 1;
             if self.taken.insert(name.clone()) {
                 return name;

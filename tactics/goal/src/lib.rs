@@ -12,7 +12,7 @@ mod tactic;
 
 pub use call::{Argument, Call, Expr, Given, Location, Pattern};
 pub use goal::{Case, FreshNames, Goal, Hypothesis};
-pub use marks::mark_rule;
+pub use marks::{mark_law, mark_rule};
 pub use progress::Progress;
 pub use state::ProofState;
 pub use tactic::{Context, Memory, Registry, Settings, Tactic};

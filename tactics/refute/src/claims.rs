@@ -97,7 +97,8 @@ pub fn background(env: &Env, claims: &[Term]) -> Result<Vec<Term>> {
         }
     }
     let facts = holm_smt::background_of(env, &Goal::new(&[], connective::conjunction(&known)?))?;
-    Ok(facts.iter().map(|fact| fact.concl().clone()).chain(known.split_off(claims.len())).collect())
+    let facts = facts.iter().filter(|fact| holm_logic::axioms::assumptions(fact).is_empty());
+    Ok(facts.map(|fact| fact.concl().clone()).chain(known.split_off(claims.len())).collect())
 }
 
 /// Runs the prover until it refutes `claims`, runs out of `steps`, or first finds an assignment

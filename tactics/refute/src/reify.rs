@@ -54,6 +54,13 @@ impl Machine {
             (Value::Table(..), Sort::Function(domain, range), _) => {
                 self.table(value, ty, domain, range)
             }
+            (Value::Closure(_), Sort::Function(domain, range), _) if SET.matches(ty).is_some() => {
+                let empty = Value::constant(domain, Value::Bool(false));
+                let members = self.members(value, domain).ok()?.into_iter().rev();
+                let table =
+                    members.fold(empty, |set, own| set.updated(domain, own, Value::Bool(true)));
+                self.table(&table, ty, domain, range)
+            }
             _ => self.source(value).filter(|term| term.ty() == ty),
         }
     }

@@ -233,10 +233,16 @@ impl<'a> Tester<'a> {
 
     fn sample(&mut self) -> Result<bool> {
         let scale = (3 + self.part.progress.round / 4).min(14);
+        let turn = self.part.progress.round / 3;
+        self.resize(2 + turn % 3);
+        // Some claims hold whenever all types are equally large.
+        if self.part.types.len() > 1 && turn % 2 == 1 {
+            for ty in &self.part.types {
+                self.machine.set_size(ty, 1 + self.part.progress.chance.below(3));
+            }
+        }
         while self.machine.steps < self.until {
             interrupt::check()?;
-            let elements = 2 + self.part.progress.round / 3 % 3;
-            self.resize(elements);
             let chance = &mut self.part.progress.chance;
             let radius = 1 + chance.below(scale);
             for unknown in &self.part.unknowns {
@@ -266,7 +272,6 @@ impl<'a> Tester<'a> {
 
     /// Replaces the machine's values, which make the claims true, by simpler ones that do.
     pub fn simplify(&mut self) {
-        self.part.progress.longest = MOST_FUEL;
         if self.part.progress.round == 0 {
             // The prover's numbers may be large, and so tied together that none can shrink alone.
             let values: Vec<_> =
@@ -285,6 +290,7 @@ impl<'a> Tester<'a> {
                     .for_each(|(ty, size)| self.machine.set_size(ty, size));
             }
         }
+        self.part.progress.longest = MOST_FUEL;
         self.shrink();
     }
 

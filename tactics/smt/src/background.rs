@@ -1,7 +1,8 @@
-//! The facts that `smt` uses without being told: those of datatypes and of `exists!`.
+//! The facts that `smt` uses without being told: those of datatypes and of `exists!`, and those
+//! marked `@[smt]`.
 
 use holm_data::Datatype;
-use holm_logic::number::Number;
+use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
 use crate::monomorph::{Schema, Vocabulary};
@@ -56,5 +57,28 @@ pub fn background(env: &Env, vocabulary: &mut Vocabulary) -> Result<Vec<Thm>> {
         }
     }
     facts.extend(vocabulary.instances(&schemas)?);
+    facts.extend(laws(env, vocabulary)?);
     Ok(facts)
+}
+
+/// The marked facts whose functions are all in the vocabulary, which grows by theirs.
+fn laws(env: &Env, vocabulary: &mut Vocabulary) -> Result<Vec<Thm>> {
+    let (marks, mut facts) = (env.tagged("smt"), Vec::new());
+    let mut waiting = Vec::from_iter(&marks);
+    loop {
+        let is_expanded = |constant: &&Const| {
+            matches!(number::operator(constant), Some((_, Op::Pow))) && !vocabulary.has_open_power
+        };
+        let constants = vocabulary.constants.iter().filter_map(Term::as_const);
+        let functions = constants.filter(|own| !is_expanded(own)).map(Const::name);
+        let types = vocabulary.types.iter().filter_map(|ty| Some(ty.as_app()?.0.name()));
+        let known: Set<&str> = functions.chain(types).map(|name| &**name).collect();
+        let due = waiting
+            .extract_if(.., |mark| mark.value.split_whitespace().all(|name| known.contains(name)));
+        let schemas = due.map(|mark| schema(&mark.entry.fact()?)).collect::<Result<Vec<_>>>()?;
+        if schemas.is_empty() {
+            return Ok(facts);
+        }
+        facts.extend(vocabulary.instances(&schemas)?);
+    }
 }

@@ -1,5 +1,6 @@
 //! Instances of polymorphic facts at the types that a goal uses.
 
+use holm_logic::number::Op;
 use holm_logic::prelude::*;
 
 /// How often the instances found may lead to more.
@@ -19,6 +20,8 @@ pub struct Schema {
 pub struct Vocabulary {
     pub constants: Vec<Term>,
     pub types: Vec<Type>,
+    /// Whether a power has an exponent that is no numeral, so that arithmetic cannot expand it.
+    pub has_open_power: bool,
     seen: Set<Term>,
 }
 
@@ -30,6 +33,9 @@ fn is_logical(constant: &Const) -> bool {
 impl Vocabulary {
     pub fn add(&mut self, formula: &Term) {
         for term in formula.subterms() {
+            if let Some((_, Op::Pow, [_, exponent])) = number::as_operation(term) {
+                self.has_open_power |= number::as_numeral(exponent).is_none();
+            }
             if matches!(term.kind(), Kind::App(..) | Kind::Abs(..))
                 || !self.seen.insert(term.clone())
             {

@@ -11,6 +11,9 @@ use crate::{Modelling, Selection, Solver, refute};
 
 /// The steps for a counterexample, once the built-in prover has found no contradiction.
 const TEST_STEPS: u64 = 50_000;
+/// While it searches, tests get one step for this many of its own, up to a most.
+const TEST_SHARE: u64 = 32;
+const MOST_TEST_STEPS: u64 = 1_000_000;
 
 /// Takes the place of [`holm_smt::SMT`].
 pub const SMT: Tactic = Tactic { run, ..holm_smt::SMT };
@@ -52,16 +55,20 @@ impl Selection {
 fn run(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
     let solvers = Selection::of(context);
     // No solver is waited for on a goal that is false.
-    let is_false = Cell::new(false);
-    let inspect = |_: &GaveUp| {
-        let found = holm_refute::refute(context.env, goal, Effort::Steps(TEST_STEPS));
+    let (is_false, due) = (Cell::new(false), Cell::new(TEST_STEPS * TEST_SHARE));
+    let test = |steps| {
+        let found = holm_refute::refute(context.env, goal, Effort::Steps(steps));
         is_false.set(found.is_ok_and(|found| found.is_some_and(|found| found.checked)));
         is_false.get()
+    };
+    let inspect = |_: &GaveUp| is_false.get() || test(TEST_STEPS);
+    let poll = |steps: u64| {
+        let is_due = steps >= due.get() && due.get() <= MOST_TEST_STEPS * TEST_SHARE;
+        is_false.get() || is_due && test(due.replace(4 * due.get()) / TEST_SHARE)
     };
     holm_smt::smt_with(context, goal, call, &|facts, options| match solvers.0.is_empty() {
         true => from_facts(facts, options, &solvers),
         false => {
-            let poll = |_| is_false.get();
             let options = Options { poll: Some(&poll), inspect: Some(&inspect), ..options.clone() };
             from_facts(facts, &options, &solvers)
         }

@@ -122,6 +122,7 @@ impl Reader<'_> {
     fn keep(&mut self, name: &str, value: &Term, span: Span) -> Result<Term> {
         let copy = fresh_var(name, value.ty(), &[&self.scope[..], &self.variables].concat());
         self.add_to_state(&copy)?;
+        self.hidden.push(copy.clone());
         let values = vec![(copy.clone(), value.clone())];
         self.block.push(Statement::Assign { values, declares: true, span });
         Ok(copy)

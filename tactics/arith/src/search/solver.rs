@@ -11,6 +11,7 @@ use super::simplex::Side;
 use super::value::Value;
 use crate::certificate::{Conflict, Lemma, Lit};
 use crate::expand::Expander;
+use crate::integer::Int;
 use crate::rational::Rat;
 use crate::shape::Comparison;
 
@@ -94,6 +95,23 @@ impl Solver {
             self.shared.push(shared.clone());
             TermId(self.shared.len() as u32 - 1)
         }))
+    }
+
+    /// Whether a comparison `a <= b` follows from the bounds of its own variables, with no search.
+    pub fn is_evident(&mut self, atom: &Term) -> Result<bool> {
+        let Some(comparison) = Comparison::of(atom) else { return Ok(false) };
+        let difference = self.expander.difference(&comparison)?;
+        let Some(located) = self.constraints.locate(&difference, &self.expander.leaves) else {
+            return Ok(comparison.relation.admits(&difference.constant_term()));
+        };
+        let (simplex, side) = (&self.constraints.simplex, located.side());
+        let add = |sum: Value, (var, factor): &(Var, Int)| {
+            let bound = simplex.bound(*var, side.times(factor))?;
+            Some(&sum + &bound.value.times(&factor.clone().into()))
+        };
+        let of_parts = simplex.form(located.var).0.iter().try_fold(Value::ZERO, add);
+        let bounds = simplex.bound(located.var, side).map(|own| &own.value).into_iter();
+        Ok(bounds.chain(&of_parts).any(|bound| !side.beyond(bound, &located.root().into())))
     }
 
     /// The clauses that [`Solver::final_check`] found.

@@ -1,5 +1,6 @@
 //! Short formulas, in a goal's own terms, that might be the hypothesis that it lacks.
 
+use holm_data::Datatype;
 use holm_logic::Space;
 use holm_logic::matching::Match;
 use holm_logic::number::{Number, Op};
@@ -254,6 +255,50 @@ pub fn patterns(terms: &[Term], constructors: &[Term]) -> Result<Vec<Term>> {
         }
         for value in values {
             found.push(subject.equals(&value)?);
+        }
+    }
+    Ok(found)
+}
+
+/// What people assume of lists, sets, arrays and datatypes: that one is not empty, holds an element,
+/// holds another, or has a place.
+pub fn of_collections(env: &Env, terms: &[Term]) -> Result<Vec<Term>> {
+    let variables = Vec::from_iter(terms.iter().filter(|term| term.as_var().is_some()));
+    let mut found = Vec::new();
+    for &whole in variables.iter().filter(|own| Number::of(own.ty()).is_none()) {
+        let Some((operator, _)) = whole.ty().as_app() else { continue };
+        if let Some(datatype) = Datatype::of(env, whole.ty()) {
+            for number in 0..datatype.constructors().len().min(MOST_PATTERNS) {
+                let (fields, pattern) = datatype.pattern(number, &[])?;
+                found.extend(fields.is_empty().then(|| whole.equals(&pattern)?.not()).transpose()?);
+            }
+        }
+        let call = |name: &str, arguments: &[&Term]| {
+            library::constant(&format!("{}.{name}", operator.name())).ok()?.call(arguments).ok()
+        };
+        let others = variables.iter().filter(|own| **own != whole);
+        for atom in others
+            .clone()
+            .flat_map(|own| ["mem", "subset"].map(|name| call(name, &[own, whole])))
+            .flatten()
+        {
+            found.extend([atom.not()?, atom]);
+        }
+        let Some(length) = call("length", &[whole]) else { continue };
+        let Some(number) = Number::of(length.ty()) else { continue };
+        let mut bounds = Vec::new();
+        for index in others.filter(|own| own.ty() == length.ty()) {
+            let low = number.op(Op::Le).call(&[&number.numeral(&0.into())?, index])?;
+            let high = number.op(Op::Lt).call(&[index, &length])?;
+            bounds.push(if number == Number::Nat { high } else { low.and(&high)? });
+        }
+        for (place, first) in bounds.iter().enumerate().take(MOST_VARIED) {
+            found.push(first.clone());
+            for second in &bounds[..place] {
+                found.push(connective::conjunction(
+                    &[second.conjuncts(), first.conjuncts()].concat(),
+                )?);
+            }
         }
     }
     Ok(found)

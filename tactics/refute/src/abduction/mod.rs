@@ -31,8 +31,11 @@ pub fn abduce(env: &Env, goal: &Goal) -> Result<Vec<Term>> {
     let claims = question.claims()?;
     let lemmas = conjectures::lemmas(env, &claims)?;
     question.hints = conjectures::literals(lemmas.iter().flat_map(|lemma| lemma.strip_imp().0))?;
+    question.hints.extend(conjectures::of_collections(env, &question.terms)?);
     question.background =
-        [claims::background(env, &[&lemmas[..], &claims].concat())?, lemmas].concat();
+        [claims::background(env, &[&lemmas[..], &claims, &question.hints].concat())?, lemmas]
+            .concat();
+    question.testbed = Some(env.clone());
     search::suggest(&question, &Options { steps: STEPS, higher_order: true, ..Options::default() })
 }
 

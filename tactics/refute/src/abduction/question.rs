@@ -1,10 +1,12 @@
 //! A goal taken apart, and what can be told of a conjecture from its form alone.
 
+use holm_goal::Goal;
 use holm_logic::number::Op;
 use holm_logic::prelude::*;
 
 use super::branch::Classes;
 use super::conjectures::{self, length, opposite};
+use crate::Effort;
 use crate::claims::{TRIGGER, has_quantifier};
 
 constants! { ARBITRARY = "arbitrary"; }
@@ -12,6 +14,8 @@ constants! { ARBITRARY = "arbitrary"; }
 /// The most symbols in a suggestion, and in one with functions that only axioms have.
 const LONGEST: usize = 40;
 const LONGEST_UNFAMILIAR: usize = 10;
+/// The steps of the search for values that meet a suggestion.
+const INSTANCE_STEPS: u64 = 100_000;
 /// How the variables start by which Boogie traces a path. They are no part of the program.
 const BOOGIE_LABEL: &str = "%lbl%";
 
@@ -27,6 +31,8 @@ pub struct Question {
     pub terms: Vec<Term>,
     /// Conjectures that the caller has a reason to try.
     pub hints: Vec<Term>,
+    /// The names by which the goal can be run on values, if it is of the proof language.
+    pub testbed: Option<Env>,
     /// The variables that the claim binds.
     bound: Vec<Term>,
     /// For each variable, how many others occur before it.
@@ -125,6 +131,7 @@ impl Question {
             relevant,
             terms,
             hints,
+            testbed: None,
             bound,
             ages,
             parts,
@@ -140,6 +147,20 @@ impl Question {
     /// All that may be assumed.
     pub fn known(&self) -> Vec<Term> {
         [&self.background[..], &self.hypotheses].concat()
+    }
+
+    /// False if, of the values that meet the hypotheses, tests find some that break `conjecture` and
+    /// none that meet it. It may be impossible for a reason that only induction would show.
+    pub fn is_attainable(&self, conjecture: &Term) -> Result<bool> {
+        let Some(env) = &self.testbed else { return Ok(true) };
+        let has_instance = |extra: &[&Term]| {
+            let all =
+                connective::conjunction(&[&Vec::from_iter(&self.hypotheses), extra].concat())?;
+            let found =
+                crate::refute(env, &Goal::new(&[], all.not()?), Effort::Steps(INSTANCE_STEPS))?;
+            Ok::<_, Error>(found.is_some_and(|found| found.checked))
+        };
+        Ok(has_instance(&[conjecture])? || !has_instance(&[&conjecture.not()?])?)
     }
 
     pub fn plain_hypotheses(&self) -> Vec<Term> {

@@ -231,7 +231,8 @@ impl<'a> Search<'a> {
         let is_used = theorem.has_hyp(&denial) && theorem.has_hyp(&term);
         // That `a < b` gives `a <= b` tells nothing of this goal.
         let is_trite = theorem.hyps().len() == 2 && question.resembles_conclusion(&term);
-        Ok((is_used && !is_trite).then_some(Found { term, is_necessary, is_narrow }))
+        let is_useful = is_used && !is_trite && question.is_attainable(&term)?;
+        Ok(is_useful.then_some(Found { term, is_necessary, is_narrow }))
     }
 
     fn implies(&mut self, stronger: usize, weaker: usize) -> Result<bool> {

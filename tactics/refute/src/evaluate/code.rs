@@ -48,6 +48,8 @@ pub enum Code {
         representative: Rc<Node>,
     },
     Member([Rc<Node>; 2]),
+    /// What follows from the number of a set's elements, which have this type, if it is finite.
+    Census(Type, fn(usize) -> Value, Rc<Node>),
     Primitive(Primitive, Vec<Rc<Node>>),
     /// A defined function, by its number.
     Call(usize, Vec<Rc<Node>>),

@@ -10,7 +10,7 @@ use holm_logic::{Origin, Space};
 
 use super::code::{Code, Node};
 use super::primitive::Primitive;
-use super::sorts::Sort;
+use super::sorts::{SET, Sort};
 use super::value::{UNKNOWN, Value};
 use super::{Definition, Machine};
 
@@ -32,6 +32,8 @@ pub enum Meaning {
     /// `trigger t p`, which is `p`.
     Second,
     Member,
+    /// See [`Code::Census`].
+    Census(Type, fn(usize) -> Value),
     Primitive(Primitive),
     Defined(usize),
 }
@@ -192,6 +194,7 @@ impl Machine {
                 Code::Junction(false, [self.compile(&connective::truth()), nodes.pop()?])
             }
             Meaning::Member => Code::Member(nodes.try_into().ok()?),
+            Meaning::Census(element, result) => Code::Census(element, result, nodes.pop()?),
             Meaning::Primitive(primitive) => Code::Primitive(primitive, nodes),
         })
     }
@@ -239,12 +242,21 @@ impl Machine {
         }
         library::constant(constant.name()).ok().filter(|own| own == constant)?;
         let keys = || Some(range.as_app()?.1.first()?.clone());
+        let census =
+            |result| Some((Meaning::Census(SET.matches(domains[0])?[0].clone(), result), 1));
         match &**constant.name() {
             "trigger" => Some((Meaning::Second, 2)),
             "prod.fst" => Some((Meaning::Selector(0, 0), 1)),
             "prod.snd" => Some((Meaning::Selector(0, 1), 1)),
             "list.mem" => Some((Meaning::Member, 2)),
             "set.mem" => Some((Meaning::Lookup(1, 0), 2)),
+            "set.card" => census(Value::int),
+            "set.finite" => census(|_| Value::Bool(true)),
+            "nat.prime" => {
+                let law = library::fact("nat.prime_iff_trial_division").ok()?;
+                let function = Term::abs_all(law.parameters(), law.claim().as_eq()?.1).ok()?;
+                Some(self.define(function, false))
+            }
             "map.get" => Some((Meaning::Lookup(0, 1), 2)),
             "map.const" => primitive(Primitive::Constant(keys()?), 1),
             "map.set" => primitive(Primitive::Update(keys()?), 3),

@@ -226,10 +226,7 @@ impl Machine {
                 let (domain, lambda) = (domain.clone(), node.clone());
                 Value::Closure(Rc::new(Closure { domain, lambda, captured }))
             }
-            Code::Not(inner) => match self.evaluate(inner) {
-                Value::Bool(truth) => Value::Bool(!truth),
-                unknown => unknown,
-            },
+            Code::Not(inner) => self.evaluate(inner).negated(),
             Code::Junction(decisive, [left, right]) => {
                 let mut junction = Junction::new(*decisive);
                 if !junction.add(self.evaluate(left)) {
@@ -273,6 +270,10 @@ impl Machine {
                     Value::Bool(true) => value,
                     other => Value::Unknown(other.hole()),
                 }
+            }
+            Code::Census(element, result, set) => {
+                let set = self.evaluate(set);
+                self.members(&set, element).map_or_else(Value::Unknown, |all| result(all.len()))
             }
             Code::Member([element, list]) => self.is_member(element, list),
             Code::Primitive(primitive, operands) => {
@@ -429,13 +430,19 @@ impl Machine {
         let ((mut keys, left_base), (more, right_base)) = (left.updates(), right.updates());
         keys.extend(more);
         let (listing, mut all) = (self.listing(domain), Junction::new(false));
-        for key in keys.iter().chain(&listing.values) {
-            let (a, b) = (self.apply(left, key), self.apply(right, key));
+        let is_computed =
+            [left_base, right_base].iter().any(|own| matches!(own, Value::Closure(_)));
+        let sets = if is_computed { &[left, right][..] } else { &[] };
+        let (others, is_exhaustive) = self.support(sets, domain, &listing);
+        for key in keys.iter().cloned().chain(others) {
+            let (a, b) = (self.apply(left, &key), self.apply(right, &key));
             if all.add(self.equal(&a, &b)) {
                 return all.so_far;
+            } else if self.is_spent() {
+                return Value::Unknown(all.so_far.hole());
             }
         }
-        if !listing.is_complete && !left_base.is_identical(right_base) {
+        if !is_exhaustive && !left_base.is_identical(right_base) {
             let elsewhere = match (left_base.parts(), right_base.parts()) {
                 ([a], [b]) => self.equal(a, b),
                 _ => Value::Unknown(left_base.hole().or(right_base.hole())),

@@ -10,8 +10,8 @@ use holm_logic::number::{Number, Op};
 use super::Machine;
 use super::code::{Code, Node};
 use super::primitive::Primitive::Arithmetic;
-use super::sorts::Sort;
-use super::value::{Junction, UNKNOWN, Value};
+use super::sorts::{Listing, Sort};
+use super::value::{Hole, Junction, UNKNOWN, Value};
 
 /// What a variable's value must be like. The default allows all.
 #[derive(Clone, Default)]
@@ -40,19 +40,16 @@ impl Range {
     }
 }
 
+/// The values to try for a variable, and whether no other can matter.
+pub(super) type Candidates<'a> = (Box<dyn Iterator<Item = Value> + 'a>, bool);
+
 impl Machine {
-    #[inline(never)]
-    pub(super) fn quantify(&mut self, decisive: bool, ty: &Type, predicate: &Rc<Node>) -> Value {
-        let (listing, mut junction) = (self.listing(ty), Junction::new(decisive));
-        let range = match listing.is_complete {
-            true => Range::default(),
-            false => self.range_under(predicate, decisive, &mut Vec::new(), 0),
-        };
+    fn candidates<'a>(&mut self, range: Range, ty: &Type, listing: &'a Listing) -> Candidates<'a> {
         let is_nat = matches!(*self.sort(ty), Sort::Number(Number::Nat));
         let low = range.low.max(is_nat.then_some(IBig::ZERO));
         let is_exhaustive =
             listing.is_complete || range.among.is_some() || low.is_some() && range.high.is_some();
-        let values: Box<dyn Iterator<Item = Value> + '_> = match (range.among, low, range.high) {
+        let values: Box<dyn Iterator<Item = Value>> = match (range.among, low, range.high) {
             (Some(values), low, _) => Box::new(values.into_iter().filter(move |value| {
                 !matches!((value, &low), (Value::Int(number), Some(low)) if number < low)
             })),
@@ -65,6 +62,52 @@ impl Machine {
                 Box::new(ends.chain(listing.values.iter().cloned()))
             }
         };
+        (values, is_exhaustive)
+    }
+
+    /// The arguments on which one of these functions may be true.
+    pub(super) fn support<'a>(
+        &mut self,
+        functions: &[&Value],
+        ty: &Type,
+        listing: &'a Listing,
+    ) -> Candidates<'a> {
+        let ranges = functions.iter().filter(|_| !listing.is_complete);
+        let range = ranges.map(|function| self.range_of(function, true)).reduce(Range::or);
+        self.candidates(range.unwrap_or_default(), ty, listing)
+    }
+
+    /// The elements of a set, each once, if they are finitely many. Or else what that waits for.
+    pub fn members(&mut self, set: &Value, ty: &Type) -> Result<Vec<Value>, Option<Hole>> {
+        let (listing, mut found) = (self.listing(ty), Vec::new());
+        let (values, is_exhaustive) = self.support(&[set], ty, &listing);
+        for value in values {
+            if self.is_spent() {
+                return Err(None);
+            }
+            let mut is_new = Junction::new(false);
+            is_new.add(self.apply(set, &value));
+            for earlier in &found {
+                if is_new.so_far.is(false) || is_new.add(self.equal(earlier, &value).negated()) {
+                    break;
+                }
+            }
+            match is_new.so_far {
+                Value::Bool(is_new) => found.extend(is_new.then_some(value)),
+                unknown => return Err(unknown.hole()),
+            }
+        }
+        if is_exhaustive { Ok(found) } else { Err(set.updates().1.hole()) }
+    }
+
+    #[inline(never)]
+    pub(super) fn quantify(&mut self, decisive: bool, ty: &Type, predicate: &Rc<Node>) -> Value {
+        let (listing, mut junction) = (self.listing(ty), Junction::new(decisive));
+        let range = match listing.is_complete {
+            true => Range::default(),
+            false => self.range_under(predicate, decisive, &mut Vec::new(), 0),
+        };
+        let (values, is_exhaustive) = self.candidates(range, ty, &listing);
         for value in values {
             if self.is_spent() {
                 return Value::Unknown(junction.so_far.hole());
@@ -77,6 +120,23 @@ impl Machine {
             junction.add(self.enter(predicate, [UNKNOWN]));
         }
         junction.so_far
+    }
+
+    /// What an argument must be like for `function` to have the value `wanted`.
+    fn range_of(&mut self, function: &Value, wanted: bool) -> Range {
+        let (keys, base) = function.updates();
+        let elsewhere = match (base, base.parts()) {
+            (Value::Table(..), [usual]) if usual.is(!wanted) => Range::among(Vec::new()),
+            (Value::Closure(closure), _) => {
+                let height = self.stack.len();
+                self.stack.extend_from_slice(&closure.captured);
+                let range = self.range_under(&closure.lambda, wanted, &mut Vec::new(), 0);
+                self.stack.truncate(height);
+                range
+            }
+            _ => Range::default(),
+        };
+        if keys.is_empty() { elsewhere } else { elsewhere.or(Range::among(keys)) }
     }
 
     /// [`Self::range`] in the body of `predicate`, whose own variable may have any value.
@@ -107,7 +167,9 @@ impl Machine {
         index: usize,
     ) -> Range {
         self.steps += 1;
-        if formula.loose <= index || self.is_spent() {
+        if matches!(&formula.code, Code::Value(value) if value.is(!wanted)) {
+            return Range::among(Vec::new());
+        } else if formula.loose <= index || self.is_spent() {
             return Range::default();
         }
         let is_variable = |node: &Node| matches!(node.code, Code::Bound(own) if own == index);
@@ -162,9 +224,7 @@ impl Machine {
             }
             Code::Apply(function, keys) if keys.len() == 1 && is_variable(&keys[0]) => {
                 let function = self.evaluate(function);
-                let (keys, base) = function.updates();
-                let is_rare = matches!(base.parts(), [usual] if usual.is(!wanted));
-                Range { among: is_rare.then_some(keys), ..Range::default() }
+                self.range_of(&function, wanted)
             }
             _ => Range::default(),
         }

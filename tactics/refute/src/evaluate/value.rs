@@ -63,6 +63,10 @@ impl Value {
         matches!(self, Value::Bool(own) if *own == truth)
     }
 
+    pub fn negated(self) -> Value {
+        if let Value::Bool(truth) = self { Value::Bool(!truth) } else { self }
+    }
+
     pub fn hole(&self) -> Option<Hole> {
         if let Value::Unknown(hole) = self { *hole } else { None }
     }

@@ -128,9 +128,11 @@ impl<'a> Survey<'a> {
     /// The values at which the body's comparisons turn.
     pub fn turning_points(&self) -> Result<Vec<Term>> {
         let mut points = Vec::new();
-        for Candidate { term, content, .. } in &self.comparisons {
-            let variable = &self.variables[content.variables.trailing_zeros() as usize];
-            points.extend(turning_points(term, variable)?);
+        for (place, variable) in self.variables.iter().enumerate() {
+            let is_own =
+                |own: &&Candidate| own.content.variables.trailing_zeros() as usize == place;
+            let own = Vec::from_iter(self.comparisons.iter().filter(is_own).map(|own| &own.term));
+            points.extend(turning_points(&own, variable)?);
         }
         Ok(points)
     }

@@ -5,6 +5,9 @@ use holm_logic::prelude::*;
 
 use crate::shape::operands;
 
+/// The most turning points of one variable that others are made from.
+const MOST_POINTS: usize = 4;
+
 /// The value of `variable` that makes `sum` equal to `target`, if it is added or subtracted once.
 pub fn solve(sum: &Term, variable: &Term, target: Term) -> Result<Option<Term>> {
     if sum == variable {
@@ -24,28 +27,68 @@ pub fn solve(sum: &Term, variable: &Term, target: Term) -> Result<Option<Term>> 
     }
 }
 
-/// The values of `variable` at which a comparison turns, if it is on one side only.
-pub fn turning_points(comparison: &Term, variable: &Term) -> Result<Vec<Term>> {
-    let [mut own, mut other] = operands(comparison)[..] else { return Ok(Vec::new()) };
+/// The value of `variable` at which a comparison turns, if it is on one side only.
+fn turning_point(comparison: &Term, variable: &Term) -> Result<Option<Term>> {
+    let [mut own, mut other] = operands(comparison)[..] else { return Ok(None) };
     if other.has_free(variable) {
         (own, other) = (other, own);
     }
-    let Some(number) = Number::of(variable.ty()).filter(|_| !other.has_free(variable)) else {
-        return Ok(Vec::new());
-    };
-    let point = match as_operation(own) {
-        Some((_, Op::Mul, [factor, x])) if x == variable && !factor.has_free(variable) => {
-            Some(number.op(Op::Div).call(&[other, factor])?)
+    match as_operation(own) {
+        _ if other.has_free(variable) => Ok(None),
+        Some((number, Op::Mul, [factor, x])) if x == variable && !factor.has_free(variable) => {
+            number.op(Op::Div).call(&[other, factor]).map(Some)
         }
-        _ => solve(own, variable, other.clone())?,
-    };
-    let Some(point) = point else { return Ok(Vec::new()) };
-    if comparison.as_eq().is_some() {
-        return Ok(vec![point]);
+        _ => solve(own, variable, other.clone()),
     }
-    let one = number.numeral(&1.into())?;
-    let beside = |operator| number.op(operator).call(&[&point, &one]);
-    Ok(vec![point.clone(), beside(Op::Add)?, beside(Op::Sub)?])
+}
+
+/// The values of `variable` at which these comparisons of it turn, and their neighbours.
+pub fn turning_points(comparisons: &[&Term], variable: &Term) -> Result<Vec<Term>> {
+    let Some(number) = Number::of(variable.ty()) else { return Ok(Vec::new()) };
+    let (one, mut points, mut found) = (number.numeral(&1.into())?, Vec::new(), Vec::new());
+    for comparison in comparisons {
+        let Some(point) = turning_point(comparison, variable)? else { continue };
+        let beside = |operator| number.op(operator).call(&[&point, &one]);
+        found.push(point.clone());
+        // Among other comparisons, an equation is seldom the one that a value has to fail.
+        if comparison.as_eq().is_none() || comparisons.len() == 1 {
+            found.extend([beside(Op::Add)?, beside(Op::Sub)?]);
+        }
+        points.push(point);
+    }
+    found.extend(inner_points(number, comparisons, variable, &points)?);
+    Ok(found)
+}
+
+/// Values between `points` or near them, for what turning points miss: a real between two others,
+/// or a number with the remainder that one of `comparisons` asks for.
+fn inner_points(
+    number: Number,
+    comparisons: &[&Term],
+    variable: &Term,
+    points: &[Term],
+) -> Result<Vec<Term>> {
+    let mut found = Vec::new();
+    let call = |operator, a: &Term, b: &Term| number.op(operator).call(&[a, b]);
+    let [one, two] = [number.numeral(&1.into())?, number.numeral(&2.into())?];
+    for (place, point) in points.iter().enumerate().take(MOST_POINTS) {
+        for other in points[..place].iter().filter(|_| number == Number::Real) {
+            found.push(call(Op::Div, &call(Op::Add, other, point)?, &two)?);
+        }
+        for (left, remainder) in comparisons.iter().filter_map(|own| own.as_eq()) {
+            if let Some((_, Op::Mod, [own, divisor])) = as_operation(left)
+                && own == variable
+                && !divisor.has_free(variable)
+                && !remainder.has_free(variable)
+            {
+                for step in [Op::Add, Op::Sub] {
+                    let quotient = call(step, &call(Op::Div, point, divisor)?, &one)?;
+                    found.push(call(Op::Add, &call(Op::Mul, divisor, &quotient)?, remainder)?);
+                }
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// Some term of a type.

@@ -1,16 +1,19 @@
-//! The dilemma rule: an equation that follows in every case of a disjunction holds outright.
+//! The dilemma rule: an equation or a bound that follows in every case of a disjunction holds outright.
 //!
-//! Learned clauses speak only of the atoms at hand, so without new equations a chain of `n`
-//! two-way joins costs `2^n` conflicts.
+//! Learned clauses speak only of the atoms at hand, so without new ones a chain of `n` two-way
+//! joins, or a counter that `n` conditionals may each step, costs `2^n` conflicts.
 
-use holm_logic::{Map, Result, interrupt};
+use holm_logic::number::{Number, Op};
+use holm_logic::prelude::*;
 
-use super::Search;
+use super::{Meaning, Search};
 use crate::egraph::NodeId;
 use crate::sat::Lit;
 
 /// The most cases of a disjunction that is looked into.
 const CASE_LIMIT: usize = 4;
+/// The most equations between numbers that are noted of one case.
+const EQUATION_LIMIT: usize = 6;
 /// The steps allowed for looking in vain: a base, and a share of all.
 const BASE_ALLOWANCE: u64 = 100_000;
 const ALLOWANCE_SHARE: u64 = 50;
@@ -22,6 +25,24 @@ pub struct Dilemmas {
     /// The place on the trail of the next formula to look at.
     next: usize,
     wasted: u64,
+    /// For a number and whether it is bounded from above, the bounds that were found.
+    bounds: Map<(NodeId, bool), Vec<Term>>,
+}
+
+/// What the cases of a disjunction have in common.
+#[derive(Default)]
+struct Common {
+    /// Pairs of terms that are not yet equal, and become so in each case.
+    equations: Vec<(NodeId, NodeId)>,
+    /// The numbers that each case gives a value, with those values.
+    values: Vec<(NodeId, Vec<NodeId>)>,
+}
+
+/// `number <= limit` for a bound from above, and else `limit <= number`.
+fn bounded(number: &Term, is_upper: bool, limit: &Term) -> Result<Term> {
+    let sides = if is_upper { [number, limit] } else { [limit, number] };
+    let sort = Number::of(number.ty()).ok_or_else(|| error!("{} is no number", number))?;
+    sort.op(Op::Le).call(&sides)
 }
 
 impl Search<'_> {
@@ -33,11 +54,18 @@ impl Search<'_> {
             && self.dilemmas.wasted < BASE_ALLOWANCE + self.steps() / ALLOWANCE_SHARE
         {
             interrupt::check()?;
-            self.dilemmas.next = (self.dilemmas.next + 1) % self.sat.trail().len();
+            // The lemma of a conditional comes before those of the conditionals within it.
+            self.dilemmas.next =
+                self.dilemmas.next.checked_sub(1).unwrap_or(self.sat.trail().len() - 1);
             let (before, cases) = (self.steps(), self.cases(self.sat.trail()[self.dilemmas.next]));
             fruitless += 1;
-            for (a, b) in self.common_equations(&cases)? {
-                let lit = self.equation(a, b)?;
+            let Common { equations, values } = self.compare_cases(&cases)?;
+            let mut lits = equations
+                .into_iter()
+                .map(|(a, b)| self.equation(a, b))
+                .collect::<Result<Vec<_>>>()?;
+            lits.extend(self.common_bounds(&cases, &values)?);
+            for lit in lits {
                 self.activate(lit)?;
                 self.assume(&[&[!lit], &cases[..]].concat())?;
                 self.retract()?;
@@ -52,20 +80,42 @@ impl Search<'_> {
 
     /// The open cases of a true literal, if it is a short disjunction that is not yet satisfied.
     fn cases(&self, lit: Lit) -> Vec<Lit> {
-        let Some(&[clause]) = self.relevancy.definition(lit) else { return Vec::new() };
+        let clause = match (self.relevancy.definition(lit), &self.formulas.get(lit.var()).meaning) {
+            (Some(&[clause]), _) => clause,
+            // Either the condition fails, or the first branch holds. An equivalence is of no use.
+            (Some(&[clause, _]), Meaning::Choice { then, otherwise, .. })
+                if *then != !*otherwise =>
+            {
+                clause
+            }
+            _ => return Vec::new(),
+        };
         let open = self.sat.lits(clause).iter().filter(|&&case| !self.sat.is_true(!case));
-        let cases: Vec<Lit> = open.copied().collect();
+        let mut cases: Vec<Lit> = open.copied().collect();
+        // A condition comes before the equation that it guards, which is then known to meet it.
+        cases.sort_by_key(|case| {
+            case.is_positive()
+                && matches!(self.formulas.get(case.var()).meaning, Meaning::Equation { .. })
+        });
         let is_dilemma =
             cases.len() <= CASE_LIMIT && !cases.iter().any(|&case| self.sat.is_true(case));
         if is_dilemma { cases } else { Vec::new() }
     }
 
-    /// Pairs of terms that are not yet equal, and become so in each case.
-    fn common_equations(&mut self, cases: &[Lit]) -> Result<Vec<(NodeId, NodeId)>> {
+    fn compare_cases(&mut self, cases: &[Lit]) -> Result<Common> {
         // Each node stands with the first of those that were equal to it in all cases so far.
-        let mut nodes: Vec<(NodeId, NodeId)> = Vec::new();
-        for (number, &case) in cases.iter().enumerate() {
-            let holds = self.assume(&[case])?;
+        let (mut nodes, mut values) = (Vec::<(NodeId, NodeId)>::new(), Vec::new());
+        for number in 0..cases.len() {
+            let fixed = self.sat.trail().len();
+            let holds = self.enter_case(cases, number)?;
+            let equal = self.equal_numbers(fixed);
+            if number == 0 {
+                values.extend(equal.iter().map(|&(own, _)| (own, Vec::new())));
+            }
+            values.retain_mut(|(own, so_far): &mut (NodeId, Vec<NodeId>)| {
+                so_far.extend(equal.iter().find(|pair| pair.0 == *own).map(|pair| pair.1));
+                so_far.len() > number
+            });
             let egraph = &self.theories.egraph;
             if number == 0 {
                 let moved = egraph.changes.moved.iter().flat_map(|&node| [egraph.root(node), node]);
@@ -77,8 +127,8 @@ impl Search<'_> {
                 *first = *firsts.entry((*first, egraph.root(*node))).or_insert(*node);
             }
             self.retract()?;
-            if !holds || nodes.iter().all(|(node, first)| node == first) {
-                return Ok(Vec::new());
+            if !holds || values.is_empty() && nodes.iter().all(|(node, first)| node == first) {
+                return Ok(Common::default());
             }
         }
         let egraph = &self.theories.egraph;
@@ -87,7 +137,75 @@ impl Search<'_> {
         });
         nodes.sort_unstable_by_key(|&(node, _)| egraph.root(node));
         nodes.dedup_by_key(|(node, _)| egraph.root(*node));
-        Ok(nodes)
+        values.retain(|(_, own)| own.iter().any(|value| *value != own[0]));
+        Ok(Common { equations: nodes, values })
+    }
+
+    /// The sides, both ways round, of the first equations between numbers from `start` on the trail.
+    fn equal_numbers(&self, start: usize) -> Vec<(NodeId, NodeId)> {
+        let sides = |lit: &Lit| match self.formulas.get(lit.var()).meaning {
+            Meaning::Equation { node, numeric: true } if lit.is_positive() => {
+                Some(self.theories.egraph.args(node))
+            }
+            _ => None,
+        };
+        let equations = self.sat.trail().iter().skip(start).filter_map(sides).take(EQUATION_LIMIT);
+        equations.flat_map(|sides| [(sides[0], sides[1]), (sides[1], sides[0])]).collect()
+    }
+
+    /// For each number, a value of one case, or a bound of that, which no other case's value passes.
+    fn common_bounds(
+        &mut self,
+        cases: &[Lit],
+        values: &[(NodeId, Vec<NodeId>)],
+    ) -> Result<Vec<Lit>> {
+        let mut candidates = Vec::new();
+        for ((number, values), is_upper) in
+            values.iter().flat_map(|own| [(own, true), (own, false)])
+        {
+            let own = values.iter().map(|&value| self.formulas.term(value));
+            let known = values
+                .iter()
+                .filter_map(|&value| self.dilemmas.bounds.get(&(value, is_upper)))
+                .flatten();
+            if !self.dilemmas.bounds.contains_key(&(*number, is_upper)) {
+                candidates.extend(
+                    own.chain(known).map(|limit| ((*number, is_upper), values, limit.clone())),
+                );
+            }
+        }
+        for place in 0..cases.len() {
+            if candidates.is_empty() {
+                break;
+            }
+            self.enter_case(cases, place)?;
+            for candidate @ ((_, is_upper), values, _) in std::mem::take(&mut candidates) {
+                self.steps += 10;
+                let claim = bounded(self.formulas.term(values[place]), is_upper, &candidate.2)?;
+                if self.theories.arithmetic.is_evident(&claim)? {
+                    candidates.push(candidate);
+                }
+            }
+            self.retract()?;
+        }
+        let mut lits = Vec::new();
+        for (bound @ (number, is_upper), _, limit) in candidates {
+            let claim = bounded(self.formulas.term(number), is_upper, &limit)?;
+            if !self.theories.arithmetic.is_evident(&claim)? {
+                lits.push(self.literal(&claim)?);
+            }
+            let known = self.dilemmas.bounds.entry(bound).or_default();
+            if known.len() < CASE_LIMIT && !known.contains(&limit) {
+                known.push(limit);
+            }
+        }
+        Ok(lits)
+    }
+
+    /// Assume the case at `place`, and that those before it fail. Returns whether it holds.
+    fn enter_case(&mut self, cases: &[Lit], place: usize) -> Result<bool> {
+        let earlier = cases[..place].iter().map(|&case| !case);
+        self.assume(&Vec::from_iter(std::iter::once(cases[place]).chain(earlier)))
     }
 
     /// Decide the literals in turn, learning from conflicts. Returns whether the first then holds.
