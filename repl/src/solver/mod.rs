@@ -84,8 +84,15 @@ fn serve(arguments: Arc<Arguments>, output: &Output) -> Result<bool, String> {
     loop {
         let (own_arguments, dialogue, own_output) =
             (arguments.clone(), dialogue.clone(), output.clone());
-        let work =
-            move |watch: &Watch<_>| Session::new(&own_arguments, watch, own_output).run(&dialogue);
+        let work = move |watch: &Watch<_>| {
+            let mut session = Session::new(&own_arguments, watch, own_output);
+            let is_well_formed = session.run(&dialogue);
+            if !watch.is_abandoned() {
+                // The process is about to end, and need not wait for the terms to be freed.
+                std::mem::forget(session);
+            }
+            is_well_formed
+        };
         let late = |goal, outcome| {
             output.verdict(goal, outcome);
             ControlFlow::Continue(())

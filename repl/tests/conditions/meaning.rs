@@ -78,6 +78,8 @@ fn unsatisfiable_scripts_are_proved() {
             "(declare-const x Int) (declare-const y Int) (assert (= x y)) (assert (distinct (div x 0) (div y 0)))",
             "(assert (not (=> false true false)))",
             "(assert (< 1 2 2))",
+            "(declare-const n Int) (assert (distinct (* 2 (div (* n (+ n 1)) 2)) (* n (+ n 1))))",
+            "(declare-const n Int) (assert (distinct (mod (- (* n n n) n) 3) 0))",
             "(assert (= ((_ int2bv 4) 2) #x0))",
             "(assert (or (bvsmul_noovfl #x4 #x2) (bvsmul_noudfl #x4 #xd) (not (bvsmul_noovfl #x4 #xd))))",
             "(declare-const c Int) (assert (forall ((x Int)) (= c x)))",

@@ -13,6 +13,7 @@ mod nonlinear;
 mod operators;
 mod products;
 mod propagate;
+mod residues;
 mod room;
 mod simplex;
 mod solver;

@@ -21,6 +21,8 @@ use crate::rational::Rat;
 
 /// Rounds of lemmas in a row, after which the caller gets its turn.
 const MAX_ROUNDS: usize = 24;
+/// Rounds after which remainders are split on, which brings in new products.
+const RESIDUE_ROUND: usize = 4;
 const MAX_LEMMAS_A_ROUND: usize = 6;
 /// How many bounded variables, the nearest to the wrong products, go into a refutation.
 const MAX_NEIGHBOURS: usize = 120;
@@ -32,6 +34,8 @@ pub(super) struct Nonlinear {
     rounds: usize,
     /// Hashes of the sets of facts that were not refuted.
     failures: Set<u64>,
+    /// The products that have a case for each remainder, with the divisor.
+    pub split: Set<(Monomial, i64)>,
 }
 
 /// The assignment, with a small number for the infinitesimal.
@@ -104,11 +108,17 @@ impl Solver {
             }
         }
         self.nonlinear.rounds += 1;
+        if self.lemmas.is_empty() && self.nonlinear.rounds > RESIDUE_ROUND {
+            self.residue_lemmas()?;
+        }
         if self.lemmas.is_empty() && self.nonlinear.rounds <= MAX_ROUNDS {
             self.sign_lemmas(&wrong)?;
             if self.lemmas.is_empty() || self.nonlinear.rounds.is_multiple_of(3) {
                 self.tangent_lemmas(&wrong)?;
             }
+        }
+        if self.lemmas.is_empty() {
+            self.residue_lemmas()?;
         }
         if self.lemmas.is_empty() {
             self.nonlinear.rounds = 0;
