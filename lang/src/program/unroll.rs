@@ -161,10 +161,20 @@ impl<'a> Runs<'a> {
 
     fn value(&self, frame: &Frame, state: &State, term: &Term) -> Result<Term> {
         let variables = frame.program.parameters.iter().chain(&frame.program.variables);
-        let pair =
-            |(own, value): (&Term, &Term)| Ok((own.subst(&frame.types, &[])?, value.clone()));
-        let pairs = variables.zip(frame.arguments.iter().chain(&state.values)).map(pair);
-        self.settle(term.subst(&frame.types, &[])?.subst(&[], &pairs.collect::<Result<Vec<_>>>()?)?)
+        let (mut apart, mut pairs) = (Vec::new(), Vec::new());
+        for (place, (own, value)) in
+            variables.zip(frame.arguments.iter().chain(&state.values)).enumerate()
+        {
+            // Two variables of one name may differ only in types that are about to become one.
+            let stand_in = if frame.types.is_empty() {
+                own.clone()
+            } else {
+                Term::var(format!("#{place}"), own.ty())
+            };
+            pairs.push((stand_in.subst(&frame.types, &[])?, value.clone()));
+            apart.push((own.clone(), stand_in));
+        }
+        self.settle(term.subst(&[], &apart)?.subst(&frame.types, &pairs)?)
     }
 
     /// The input that gives `variable` its value here.

@@ -80,6 +80,11 @@ fn misused_word(before: &[Spanned]) -> Option<(Span, &'static str)> {
             Some((span, FOR))
         }
         [(Name("int" | "bool" | "const"), span)] => Some((span, VAR)),
+        [(Fixed("var"), span), ref rest @ .., (Fixed(","), _), (Name(_), _)]
+            if rest.iter().any(|(token, _)| *token == Fixed(":=")) =>
+        {
+            Some((span, "several variables are declared as `var i, j := 0, 0;`"))
+        }
         [(Name("ghost"), span)] => Some((span, GHOST)),
         [(Fixed("match"), span), ..] => Some((span, MATCH)),
         [] if let Some(open) = before.iter().rposition(|(token, _)| *token == Fixed("{"))

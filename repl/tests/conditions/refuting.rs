@@ -12,6 +12,7 @@ const DEFINITIONS: &str = "
     def mirror (t : tree) : tree :=
       match t with | Leaf => Leaf | Node l k r => Node (mirror r) k (mirror l) end
     def size (t : tree) : nat := match t with | Leaf => 1 | Node l _ r => size l + size r end
+    def chain (n : nat) : set nat := if n = 0 then {} else {x | x = n \\/ x in chain (n - 1)}
     typedef positive := fun (n : nat) => 0 < n by { use 1; arith }
     def hidden : int := select k, 0 < k";
 
@@ -74,6 +75,7 @@ fn true_and_unspecified_claims_are_never_refuted() {
         "(xs : list int) : xs.[length xs] = 0",
         ": Leaf.key = 0",
         ": hidden = 2",
+        ": chain 3000000 != {}",
         "(p : positive) : 0 < positive.rep p",
         "(a b : bag int) : a + b = b + a",
         "(s : set nat) (n : nat) : finite s -> card (insert n s) <= card s + 1",
@@ -106,6 +108,7 @@ fn the_missing_hypothesis_comes_first() {
         ("(a b c : int) : a <= b -> a * c <= b * c", "0 <= c"),
         ("(xs : list int) (n : nat) : length (take n xs) = n", "n <= length xs"),
         ("(s t : set int) : (s \\ t) ∪ t = s", "subset t s"),
+        ("(xs : list int) : head xs :: tail xs = xs", "xs != []"),
         ("(a : array int) (i : int) : a.[i] in a", "0 <= i /\\ i < length a"),
     ];
     for (case, verdict) in cases.iter().zip(verdicts(cases.iter().map(|case| case.0), "auto")) {

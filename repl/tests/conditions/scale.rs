@@ -79,6 +79,22 @@ fn a_matching_loop_is_named() {
 }
 
 #[test]
+fn the_laws_of_arrays_do_not_loop() {
+    let folder = tempfile::tempdir().unwrap();
+    let claims = ["a.reverse = b -> a = b", "x in a.reverse -> a.[0] = x", "x in a ++ b -> x in a"];
+    let theorem = |n| {
+        format!(
+            "theorem t{n} (a b : array int) (x : int) : {} by smt (steps := 2000000)\n",
+            claims[n]
+        )
+    };
+    let file = write(folder.path(), "t.holm", &each(claims.len(), theorem));
+    let run = run(capped("check --json --fresh --solvers none --timeout 0").arg(file), "");
+    assert_eq!(run.field("status"), ["refuted"; 3]);
+    assert!(!run.stdout.contains("steps") && !run.stdout.contains("loop"), "{}", run.stdout);
+}
+
+#[test]
 fn memory_does_not_grow_with_the_goals_of_a_batch() {
     let goal = |n| {
         format!(

@@ -129,8 +129,15 @@ fn a_long_run_or_an_endless_one_is_shown() {
 }
 
 #[test]
+fn namesakes_of_two_types_stay_apart_on_a_run() {
+    let counting = "if true { var x : int := 0; while x != 5 { x := x + 1; } r := x; } var x := v;";
+    let source = format!("program p (v : 'a) returns (r : int) ensures r = 5 {{ {counting} }}");
+    reports(&source, 1, &["unknown", "no small input"]);
+}
+
+#[test]
 fn textbook_programs_need_no_proof() {
-    reports(include_str!("textbook.holm"), 0, &["10 of 10 proved"]);
+    reports(include_str!("textbook.holm"), 0, &["11 of 11 proved"]);
 }
 
 #[test]
@@ -155,6 +162,7 @@ fn habits_from_other_languages_get_advice() {
         ("program p (n : int) ensures old n = n { }", "needs no `old`"),
         ("program p { var i := 1; while 0 < i decreases i { i := 0; } }", "`decreasing`"),
         ("program p { while false invariant { true } { } }", "takes no braces"),
+        ("program p { var i := 0, j := 0; }", "`var i, j := 0, 0;`"),
         ("program p { ghost var x := 0; }", "leave out `ghost`"),
         ("program p { var (x, y) := (1, 2); }", "`var` takes names"),
         ("program p returns (a : array int) { a[0] := 1; }", "`a.[i]`"),

@@ -20,7 +20,21 @@ fn names(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
 }
 
 /// What holds of the constants and the types of a vocabulary.
-pub fn background(env: &Env, vocabulary: &mut Vocabulary) -> Result<Vec<Thm>> {
+pub struct Background {
+    pub of_types: Vec<Thm>,
+    /// The facts marked `@[smt]`.
+    pub laws: Vec<Thm>,
+}
+
+impl Background {
+    pub fn of(env: &Env, vocabulary: &mut Vocabulary) -> Result<Self> {
+        // A law may bring in a `match`, and a datatype's facts the constructors that laws speak of.
+        laws(env, vocabulary)?;
+        Ok(Self { of_types: of_types(env, vocabulary)?, laws: laws(env, vocabulary)? })
+    }
+}
+
+fn of_types(env: &Env, vocabulary: &mut Vocabulary) -> Result<Vec<Thm>> {
     let (mut facts, mut schemas) = (Vec::new(), Vec::new());
     if vocabulary
         .constants
@@ -57,7 +71,6 @@ pub fn background(env: &Env, vocabulary: &mut Vocabulary) -> Result<Vec<Thm>> {
         }
     }
     facts.extend(vocabulary.instances(&schemas)?);
-    facts.extend(laws(env, vocabulary)?);
     Ok(facts)
 }
 

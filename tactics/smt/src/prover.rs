@@ -1,7 +1,7 @@
 //! The prover as others call it.
 
 use holm_logic::{Error, Result, Term, Thm, error};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::quantifier::Reach;
 use crate::replay::replay;
@@ -24,6 +24,8 @@ pub struct Options<'a> {
     /// Whether a quantifier that has triggers gets no others. Some verifiers have axioms that
     /// contradict each other at instances which their triggers never make.
     pub keeps_to_triggers: bool,
+    /// Assertions that nobody asked for. Each keeps to its trigger, or else to its left side.
+    pub laws: FxHashSet<Term>,
     /// Whether functions may occur as values, or with only some of their arguments.
     pub higher_order: bool,
     /// Instances to make first: a closed quantified formula, and values for its leading variables.
@@ -42,6 +44,7 @@ impl Default for Options<'_> {
             steps: 20_000_000,
             quantifiers: true,
             keeps_to_triggers: false,
+            laws: FxHashSet::default(),
             higher_order: false,
             hints: Vec::new(),
             witnesses: FxHashMap::default(),

@@ -3,7 +3,7 @@
 use holm_goal::{Call, Context, Goal, Progress, Tactic};
 use holm_logic::prelude::*;
 
-use crate::background::background;
+use crate::background::Background;
 use crate::failure::explain;
 use crate::monomorph::{Schema, Vocabulary};
 use crate::{Options, Outcome, refute_facts};
@@ -46,13 +46,18 @@ fn arith(context: &Context, goal: &Goal, call: &Call) -> Result<Progress> {
 pub fn smt_with(context: &Context, goal: &Goal, call: &Call, refuter: Refuter) -> Result<Progress> {
     let mut vocabulary = vocabulary(goal);
     let mut facts = vocabulary.instances(&schemas(context, goal, call)?)?;
-    facts.splice(..0, background(context.env, &mut vocabulary)?);
-    prove("smt", goal, facts, &options(call)?, refuter)
+    let Background { of_types, laws } = Background::of(context.env, &mut vocabulary)?;
+    // A law that is named as well is free of its trigger.
+    let is_unasked = |law: &&Term| !facts.iter().any(|fact| fact.concl() == *law);
+    let unasked = laws.iter().map(Thm::concl).filter(is_unasked).cloned().collect();
+    facts.splice(..0, of_types.into_iter().chain(laws));
+    prove("smt", goal, facts, &Options { laws: unasked, ..options(call)? }, refuter)
 }
 
 /// The facts that `smt` uses on `goal` without being told.
 pub fn background_of(env: &Env, goal: &Goal) -> Result<Vec<Thm>> {
-    background(env, &mut vocabulary(goal))
+    let Background { of_types, laws } = Background::of(env, &mut vocabulary(goal))?;
+    Ok([of_types, laws].concat())
 }
 
 fn options(call: &Call) -> Result<Options<'static>> {
@@ -83,7 +88,15 @@ fn prove(
     for claim in goal.claims().iter().chain([&goal.target.not()?]) {
         facts.push(Thm::assume(claim)?);
     }
-    match refuter(&facts, options)? {
+    let mut outcome = refuter(&facts, options)?;
+    // The laws may have taken the steps or the matches that a proof without them needs.
+    if matches!(outcome, Outcome::GaveUp(_)) && !options.laws.is_empty() {
+        facts.retain(|fact| !options.laws.contains(fact.concl()));
+        if let Ok(refuted @ Outcome::Refuted(_)) = refute_facts(&facts, options) {
+            outcome = refuted;
+        }
+    }
+    match outcome {
         Outcome::Refuted(theorem) => Ok(Progress::done(theorem.by_contradiction(&goal.target)?)),
         Outcome::GaveUp(gave_up) => Err(explain(name, goal, &gave_up, options.steps)?),
     }

@@ -29,6 +29,8 @@ pub use value::{Hole, Junction, UNKNOWN, Value};
 
 /// How deeply calls may be nested, with the least fuel and with the most.
 const DEPTHS: [u64; 2] = [150, 3_000];
+/// How deeply closures may be nested in their own bodies.
+const DEEPEST_CLOSURE: u32 = 10_000;
 /// The most comparisons that one run notes.
 const MOST_COMPARED: usize = 200;
 /// The steps between two looks at the clock.
@@ -70,6 +72,7 @@ pub struct Machine {
     consulted: u64,
     depth: u64,
     deepest: u64,
+    open_closures: u32,
     /// How many connectives are looking at their right side though their left is unknown.
     guesses: usize,
     /// Whether the last run went too deep where nothing unknown can have led it astray.
@@ -172,7 +175,9 @@ impl Machine {
                 Err(_) => self.limit = 0,
             }
         }
-        let is_spent = self.steps > self.limit || self.depth > self.deepest;
+        let is_spent = self.steps > self.limit
+            || self.depth > self.deepest
+            || self.open_closures > DEEPEST_CLOSURE;
         self.has_run_away |= self.depth > self.deepest && self.guesses == 0;
         self.consulted += u64::from(is_spent);
         is_spent
@@ -380,15 +385,24 @@ impl Machine {
                     unknown => return unknown,
                 },
                 (Value::Closure(closure), _) if !self.is_spent() => {
-                    let height = self.stack.len();
-                    self.stack.extend_from_slice(&closure.captured);
-                    let result = self.enter(&closure.lambda, [argument.clone()]);
-                    self.stack.truncate(height);
-                    return result;
+                    return self
+                        .inside(closure, |this| this.enter(&closure.lambda, [argument.clone()]));
                 }
                 _ => return Value::Unknown(function.hole()),
             }
         }
+    }
+
+    /// Runs `work` with the values that `closure` has captured on the stack.
+    #[inline]
+    fn inside<T>(&mut self, closure: &Closure, work: impl FnOnce(&mut Self) -> T) -> T {
+        let height = self.stack.len();
+        self.stack.extend_from_slice(&closure.captured);
+        self.open_closures += 1;
+        let result = work(self);
+        self.open_closures -= 1;
+        self.stack.truncate(height);
+        result
     }
 
     /// If one side waits for a hole, notes the numbers at these distances from the other.

@@ -127,13 +127,9 @@ impl Machine {
         let (keys, base) = function.updates();
         let elsewhere = match (base, base.parts()) {
             (Value::Table(..), [usual]) if usual.is(!wanted) => Range::among(Vec::new()),
-            (Value::Closure(closure), _) => {
-                let height = self.stack.len();
-                self.stack.extend_from_slice(&closure.captured);
-                let range = self.range_under(&closure.lambda, wanted, &mut Vec::new(), 0);
-                self.stack.truncate(height);
-                range
-            }
+            (Value::Closure(closure), _) => self.inside(closure, |this| {
+                this.range_under(&closure.lambda, wanted, &mut Vec::new(), 0)
+            }),
             _ => Range::default(),
         };
         if keys.is_empty() { elsewhere } else { elsewhere.or(Range::among(keys)) }

@@ -29,6 +29,8 @@ const BATCH: usize = 400;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Problem,
+    /// One of [`crate::Options::laws`].
+    Law,
     /// An axiom of maps, whose instances are needed and finitely many.
     Maps,
     /// It applies an abstraction wherever an equal function is applied. Its instances are trivial,
@@ -145,7 +147,9 @@ impl Search<'_> {
     fn add_quantifier(&mut self, lit: Lit) -> Result<u32> {
         let number = self.instances.quantifiers.len() as u32;
         let formula = self.formulas.get(lit.var()).term.clone();
-        let origin = self.instances.origins.get(&lit).copied().unwrap_or(Origin::Problem);
+        let stated =
+            if self.options.laws.contains(&formula) { Origin::Law } else { Origin::Problem };
+        let origin = self.instances.origins.get(&lit).copied().unwrap_or(stated);
         let (first, mut anchors) = (self.matcher.trigger_count(), Vec::new());
         let mut offered = Vec::new();
         if origin != Origin::Problem || self.options.quantifiers {

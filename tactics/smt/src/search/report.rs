@@ -22,7 +22,11 @@ impl Search<'_> {
     /// Of the quantifiers whose instances span many generations, the one with the most.
     pub fn runaway(&self) -> Option<Runaway> {
         let loops = |own: &&Quantifier| own.generations.count_ones() >= LOOP_GENERATIONS;
-        let own = self.instances.quantifiers.iter().filter(|own| own.origin == Origin::Problem);
+        let own = self
+            .instances
+            .quantifiers
+            .iter()
+            .filter(|own| matches!(own.origin, Origin::Problem | Origin::Law));
         let busiest = own.filter(loops).max_by_key(|own| own.instances)?;
         let formula = self.formulas.get(busiest.lit.var()).term.clone();
         Some(Runaway { formula, instances: busiest.instances })

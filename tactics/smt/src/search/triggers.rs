@@ -17,6 +17,9 @@ const UNASKED_WEIGHT: u32 = 2;
 /// The most variables of an existential goal for which all terms are tried.
 const GUESSED_WITNESSES: usize = 2;
 
+/// The most matches of a law on one branch. Hypotheses may make it loop, and nobody asked for it.
+const LAW_MATCHES: u32 = 500;
+
 /// A trigger in the making.
 struct Draft<'a, 'b> {
     survey: &'a mut Survey<'b>,
@@ -65,7 +68,10 @@ impl Search<'_> {
         origin: Origin,
     ) -> Result<(Vec<Trigger>, Vec<Term>)> {
         let prefix = Prefix::of(formula);
-        let (patterns, body) = prefix.triggers();
+        let (mut patterns, body) = prefix.triggers();
+        if origin == Origin::Law && patterns.is_empty() {
+            patterns.extend(body.strip_imp().1.as_eq().map(|(left, _)| left));
+        }
         let variables = placeholders(&prefix);
         let used = occurring(prefix.body, &variables);
         if used.is_empty() {
@@ -95,7 +101,11 @@ impl Search<'_> {
             let choices = survey.infer(&opened()?, reach)?;
             triggers.extend(self.compile_all(choices, &mut survey, &variables, extra)?);
         }
-        let limit = if origin == Origin::Maps { u32::MAX } else { self.strategy.match_limit };
+        let limit = match origin {
+            Origin::Maps => u32::MAX,
+            Origin::Law => LAW_MATCHES,
+            _ => self.strategy.match_limit,
+        };
         triggers.iter_mut().for_each(|trigger| (trigger.owner, trigger.limit) = (owner, limit));
         triggers.sort_by_key(|trigger| trigger.weight);
         let mut offered = Vec::new();
