@@ -92,3 +92,14 @@ fn patterns_bind_once_a_verifier_turns_off_other_instances() {
     let asked = "(assert (unbox 0)) (assert (unbox 1))";
     assert_eq!(status(format!("(set-option :smt.mbqi false) {axioms} {asked}")), ["proved"]);
 }
+
+#[test]
+fn a_pattern_follows_its_fixed_argument_into_a_larger_class() {
+    let script = "(set-option :smt.mbqi false) (declare-sort U 0) (declare-fun f (U Int) Int)
+        (declare-const a U) (declare-const b U) (declare-const c U) (declare-const j Int)
+        (assert (forall ((k Int)) (! (<= 0 (f a k)) :pattern ((f a k)))))
+        (assert (or (= a b) (= a c))) (assert (< (f b j) 0)) (assert (< (f c j) 0))
+        (assert (= (f b 1) (f c 2) (f b 3) (f c 4))) (check-sat)";
+    let mut command = crate::holm("prove --json --solvers none /dev/stdin");
+    assert_eq!(crate::run(&mut command, script).field("status"), ["proved"]);
+}

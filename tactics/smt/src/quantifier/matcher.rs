@@ -1,6 +1,7 @@
 //! Incremental E-matching: only nodes near a change are matched again.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::agenda::Agenda;
 use super::index::Index;
@@ -53,6 +54,8 @@ pub struct Matcher {
     symbols: Vec<SymbolUse>,
     /// Pairs of symbols of which a pattern has the second directly below the first.
     nestings: FxHashSet<(Symbol, Symbol)>,
+    /// For each node that is a ground argument in a pattern, the symbols directly above it there.
+    anchors: FxHashMap<NodeId, SmallVec<[Symbol; 2]>>,
     /// How many of the enabled triggers and of the relevant nodes have been matched.
     matched: Level,
     levels: Vec<Level>,
@@ -74,6 +77,7 @@ impl Matcher {
             enabled: Vec::new(),
             symbols: Vec::new(),
             nestings: FxHashSet::default(),
+            anchors: FxHashMap::default(),
             matched: Level { enabled: 0, nodes: 0 },
             levels: Vec::new(),
             rounds: Vec::new(),
@@ -98,9 +102,18 @@ impl Matcher {
             part.pattern.walk(&mut |pattern| {
                 let Pattern::App(outer, args) = pattern else { return };
                 for arg in args {
-                    if let Pattern::App(inner, _) = arg {
-                        self.nestings.insert((*outer, *inner));
-                        self.symbol_mut(*inner).nested = true;
+                    match arg {
+                        Pattern::App(inner, _) => {
+                            self.nestings.insert((*outer, *inner));
+                            self.symbol_mut(*inner).nested = true;
+                        }
+                        Pattern::Ground(node) => {
+                            let above = self.anchors.entry(*node).or_default();
+                            if !above.contains(outer) {
+                                above.push(*outer);
+                            }
+                        }
+                        Pattern::Slot(_) | Pattern::Any => {}
                     }
                 }
             });
@@ -132,6 +145,7 @@ impl Matcher {
         if self.matched.enabled > 0 {
             self.round += 1;
             changed.extend(&self.index.nodes()[self.matched.nodes..]);
+            self.follow_anchors(&moved, &mut changed, egraph);
             self.match_around(&mut changed, &mut moved, egraph);
         }
         changed.clear();
@@ -141,6 +155,20 @@ impl Matcher {
             self.start(self.enabled[at], egraph);
         }
         self.matched = Level { enabled: self.enabled.len(), nodes: self.index.nodes().len() };
+    }
+
+    /// When a pattern's ground argument moves to another class, that class's own parents may match.
+    fn follow_anchors(&mut self, moved: &[NodeId], changed: &mut Vec<NodeId>, egraph: &Egraph) {
+        let mut seen = FxHashSet::default();
+        for &node in moved {
+            for &outer in self.anchors.get(&node).into_iter().flatten() {
+                if seen.insert((egraph.root(node), outer)) {
+                    let parents = egraph.parents(node);
+                    self.steps += 1 + parents.len() as u64 / 8;
+                    changed.extend(parents.iter().filter(|&&own| egraph.symbol(own) == outer));
+                }
+            }
+        }
     }
 
     /// Match the nodes that `changed`, and whatever a pattern could have above them or above
