@@ -99,15 +99,15 @@ impl Proof {
         }
     }
 
-    fn gather(&self, lits: &mut Vec<Lit>, seen: &mut Set<*const ()>) {
+    /// Shows `meet` each step that has no parts.
+    fn gather(&self, meet: &mut impl FnMut(&Proof), seen: &mut Set<*const ()>) {
         let mut visit = |part: &Proof| {
             if part.address().is_none_or(|address| seen.insert(address)) {
-                part.gather(lits, seen);
+                part.gather(meet, seen);
             }
         };
         match self {
-            Proof::Premise(lit) => lits.push(*lit),
-            Proof::Theorem(_) | Proof::Square(_) => {}
+            Proof::Premise(_) | Proof::Theorem(_) | Proof::Square(_) => meet(self),
             Proof::Sum(parts) => parts.iter().for_each(|(_, part)| visit(part)),
             Proof::Product(parts) | Proof::Squeeze(parts) => parts.iter().for_each(visit),
             Proof::Multiple(parts) => visit(&parts.1),
@@ -151,6 +151,20 @@ impl Conflict {
         }
     }
 
+    /// The theorems that it rests on besides its literals, such as the bounds of a quotient.
+    pub(crate) fn axioms(&self) -> Vec<Thm> {
+        let mut found = Vec::new();
+        let mut meet = |step: &Proof| {
+            if let Proof::Theorem(theorem) = step {
+                found.push(theorem.clone());
+            }
+        };
+        if let Refutation::Absurd(_, proof) = &*self.certificate.0 {
+            proof.gather(&mut meet, &mut Set::default());
+        }
+        found
+    }
+
     pub(crate) fn apart(denial: Lit, cases: [Proof; 2]) -> Conflict {
         let lits = premises(Some(denial), &cases);
         Conflict { certificate: Certificate(Rc::new(Refutation::Apart(lits.clone(), cases))), lits }
@@ -160,7 +174,12 @@ impl Conflict {
 fn premises(first: Option<Lit>, proofs: &[Proof]) -> Vec<Lit> {
     let mut lits = Vec::from_iter(first);
     let mut seen = Set::default();
-    proofs.iter().for_each(|proof| proof.gather(&mut lits, &mut seen));
+    let mut meet = |step: &Proof| {
+        if let Proof::Premise(lit) = step {
+            lits.push(*lit);
+        }
+    };
+    proofs.iter().for_each(|proof| proof.gather(&mut meet, &mut seen));
     lits.sort_unstable_by_key(|&lit| (Some(lit) != first, lit));
     lits.dedup();
     lits

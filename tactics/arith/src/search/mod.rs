@@ -19,6 +19,7 @@ mod simplex;
 mod solver;
 mod tableau;
 mod value;
+mod waypoints;
 
 pub use final_check::Final;
 pub use solver::{Solver, TermId};

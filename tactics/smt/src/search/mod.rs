@@ -16,6 +16,7 @@ mod sweeping;
 mod tables;
 mod theories;
 mod triggers;
+mod waypoints;
 mod words;
 
 use holm_logic::{Result, Term, interrupt};
@@ -64,6 +65,7 @@ pub struct Search<'a> {
     dilemmas: dilemmas::Dilemmas,
     sweeping: sweeping::Sweeping,
     tables: tables::Tables,
+    waypoints: waypoints::Waypoints,
     /// How much of the trail the theories have seen.
     announced: usize,
     restarts: u32,
@@ -95,6 +97,7 @@ impl<'a> Search<'a> {
             dilemmas: dilemmas::Dilemmas::default(),
             sweeping: sweeping::Sweeping::default(),
             tables: tables::Tables::default(),
+            waypoints: waypoints::Waypoints::default(),
             announced: 0,
             restarts: 0,
             next_restart: RESTART_UNIT,
@@ -136,6 +139,7 @@ impl<'a> Search<'a> {
                 return Ok(Progress::Paused);
             } else if std::mem::take(&mut self.dilemmas.due) {
                 self.solve_dilemmas()?;
+                self.add_waypoints()?;
             } else if !self.instantiate_eagerly()?
                 && !self.sweep()?
                 && !self.decide()

@@ -102,6 +102,7 @@ impl Search<'_> {
     }
 
     pub(super) fn arithmetic_conflict(&mut self, conflict: Conflict) {
+        self.note_waypoints(&conflict);
         self.set_conflict(denial(conflict));
     }
 
