@@ -17,7 +17,9 @@ use crate::digits::Operator;
 use crate::gates::Gates;
 use crate::ring::Polynomials;
 use crate::tautology::{ITE_FALSE, ITE_TRUE};
-use crate::vocabulary::{self, MAJORITY, MAX_WIDTH, Meaning, Ring, TO_NAT, WIDTH, is_word, width};
+use crate::vocabulary::{
+    self, DIV, MAJORITY, MAX_WIDTH, MOD, Meaning, Ring, TO_NAT, WIDTH, is_word, width,
+};
 
 constants! {
     DIMENSION = "dimension";
@@ -49,7 +51,11 @@ pub struct Blaster {
     uses: Map<Term, u32>,
     /// `word = definition`, for unknown words that have not been met yet.
     definitions: Map<Term, Thm>,
-    polynomials: Polynomials,
+    pub(crate) polynomials: Polynomials,
+    /// For a word, a numeral and that the word is its base plus that.
+    pub(crate) displaced: Map<Term, (Term, Thm)>,
+    /// The quotients and remainders that have circuits.
+    pub(crate) divisions: Vec<Term>,
 }
 
 /// Whether `word` applies an operator that the solver knows, if the widths are fixed.
@@ -188,7 +194,10 @@ impl Blaster {
             {
                 Ok(Some(self.ring_equal(left, right)?.eq_true()?))
             }
-            Formula::Eq(left, _) if width(left.ty()).is_some() => {
+            Formula::Eq(left, right) if width(left.ty()).is_some() => {
+                if let Some(denial) = self.set_apart(left, right)? {
+                    return Ok(Some(denial));
+                }
                 let change = self.unfold(term, &WORD_EQ)?;
                 self.gates.keep_whole(conv::result(term, &change)).map(|()| change)
             }
@@ -274,7 +283,12 @@ impl Blaster {
         }
         match vocabulary::meaning(word).filter(|_| self.has_operands(word)) {
             Some(Meaning::Term(lemma)) => return rewritten(self, rewrite(word, lemma)?),
-            Some(Meaning::Value(lemma)) => return self.unfold(value, lemma),
+            Some(Meaning::Value(lemma)) => {
+                if DIV.matches::<2>(word).or(MOD.matches(word)).is_some() {
+                    self.divisions.push(word.clone());
+                }
+                return self.unfold(value, lemma);
+            }
             None if word.as_ite().is_some() => return self.unfold(value, &WORD_ITE),
             None => {}
         }

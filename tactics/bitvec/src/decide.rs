@@ -8,7 +8,12 @@ use crate::circuit::{Assignment, Circuit, Gate, Lit};
 use crate::gates::Gates;
 use crate::resolution;
 use crate::sat::{self, Answer, Source, Trace};
-use crate::vocabulary::width;
+use crate::vocabulary::{MOD, width};
+
+lemmas! {
+    REMAINDER_BOUNDS = "bits.remainder_bounds";
+    QUOTIENT_BOUNDS = "bits.quotient_bounds";
+}
 
 /// The cases of a disjunction get searches of their own if they have this many gates on average.
 const CASE_GATES: usize = 150;
@@ -31,6 +36,8 @@ pub struct Solver {
     model: Assignment,
     /// Whether words that nothing constrains should differ, rather than be zero.
     scatters: bool,
+    /// What is known of the dividers in the circuit.
+    bounds: Vec<Root>,
 }
 
 /// A fact that is not a conjunction, and the clause that it stands for.
@@ -59,7 +66,8 @@ impl Solver {
     /// Tries to refute `facts`, and takes the work from `steps`.
     pub fn refute(&mut self, facts: &[Thm], steps: &mut u64) -> Result<Outcome> {
         self.prepare(facts)?;
-        let mut roots = Vec::new();
+        self.bound_divisions()?;
+        let mut roots = self.bounds.clone();
         for fact in facts {
             let theorem = fact.convert(|claim| self.blaster.blast(claim))?;
             add_roots(&self.blaster.gates, theorem, &mut roots)?;
@@ -72,6 +80,18 @@ impl Solver {
         let mut is_unsettled = components.iter().map(|component| unsettled.contains(component));
         roots.retain(|_| is_unsettled.next() == Some(true));
         self.refute_by_cases(roots, steps)
+    }
+
+    /// The bounds of a quotient or a remainder follow from its circuit, but only by a long search.
+    fn bound_divisions(&mut self) -> Result<()> {
+        for division in std::mem::take(&mut self.blaster.divisions) {
+            let is_remainder = MOD.matches::<2>(&division).is_some();
+            let lemma = if is_remainder { &REMAINDER_BOUNDS } else { &QUOTIENT_BOUNDS };
+            let bounds = lemma.apply(&division.spine().1, &[])?;
+            let theorem = bounds.convert(|claim| self.blaster.blast(claim))?;
+            add_roots(&self.blaster.gates, theorem, &mut self.bounds)?;
+        }
+        Ok(())
     }
 
     fn refute_by_cases(&mut self, mut roots: Vec<Root>, steps: &mut u64) -> Result<Outcome> {

@@ -12,6 +12,7 @@ mod decide;
 mod digits;
 mod evaluate;
 mod gates;
+mod offsets;
 mod resolution;
 mod ring;
 mod sat;
@@ -23,6 +24,7 @@ mod vocabulary;
 
 pub use decide::{Outcome, Solver};
 pub use evaluate::{evaluate, ring_equal};
+pub use offsets::Offsets;
 pub use tactic::{BV_DECIDE, RING};
 pub use theory::{Branch, Theory, Verdict};
 pub use vocabulary::{MAX_WIDTH, is_word, width};

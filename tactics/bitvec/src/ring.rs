@@ -76,6 +76,15 @@ impl FromIterator<(Vec<u32>, IBig)> for Polynomial {
     }
 }
 
+/// A word as the sum of another and a constant.
+#[derive(Clone)]
+pub struct Offset {
+    pub base: Term,
+    pub distance: IBig,
+    /// Whether the base is constant too.
+    pub is_constant: bool,
+}
+
 #[derive(Default)]
 pub struct Polynomials {
     atoms: Vec<Term>,
@@ -85,6 +94,9 @@ pub struct Polynomials {
     remembered: Map<(Type, Polynomial), Term>,
     /// `word = word.of_int integer`
     lifted: Map<Term, Thm>,
+    /// The first word met with each polynomial but for its constant, and that constant.
+    bases: Map<(Type, Polynomial), (Term, IBig)>,
+    offsets: Map<Term, Offset>,
 }
 
 impl Polynomials {
@@ -136,6 +148,21 @@ impl Polynomials {
     /// Whether the two words are the same polynomial.
     pub fn agree(&mut self, left: &Term, right: &Term) -> Result<bool> {
         Ok(self.expand(left)?.reduced(left.ty()) == self.expand(right)?.reduced(left.ty()))
+    }
+
+    /// Words of one fixed width that differ by a constant get the same base.
+    pub fn offset(&mut self, word: &Term) -> Result<Offset> {
+        if let Some(known) = self.offsets.get(word) {
+            return Ok(known.clone());
+        }
+        let mut polynomial = self.expand(word)?.reduced(word.ty());
+        let constant = polynomial.0.remove(&Vec::new()).unwrap_or_default();
+        let is_constant = polynomial.0.is_empty();
+        let entry = self.bases.entry((word.ty().clone(), polynomial));
+        let (base, start) = entry.or_insert_with(|| (word.clone(), constant.clone()));
+        let offset = Offset { base: base.clone(), distance: constant - &*start, is_constant };
+        self.offsets.insert(word.clone(), offset.clone());
+        Ok(offset)
     }
 
     /// Proves `left = right`. At a fixed width, `modulus` proves `2 ^ left.width = numeral`.

@@ -23,6 +23,8 @@ constants! {
     pub ADD = "word.add";
     pub SUB = "word.sub";
     pub MUL = "word.mul";
+    pub DIV = "word.div";
+    pub MOD = "word.mod";
     pub NEG = "word.neg";
     pub NOT = "word.not";
     pub MAJORITY = "bits.majority";

@@ -23,7 +23,7 @@ pub enum Step {
     /// The choice `whole` implies `then`, given `case`, which is the value of
     /// its condition if `first` is true and otherwise the opposite.
     Case { whole: Lit, first: bool, case: Lit, then: Lit },
-    /// `lit` denies that a table has a constant which is none of its entries.
+    /// `lit` denies an equation that is false as it stands.
     Absent { lit: Lit },
     /// `universal` implies `body`, its instance at `values`.
     Instance { universal: Lit, values: Box<[Term]>, body: Lit },

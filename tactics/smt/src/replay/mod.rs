@@ -39,6 +39,7 @@ struct Replay<'a> {
     equations: FxHashMap<EquationId, Thm>,
     projections: FxHashMap<Lit, Projections>,
     absences: FxHashMap<Term, Thm>,
+    offsets: &'a mut holm_bitvec::Offsets,
     witnessings: Vec<Witnessing>,
     arithmetic: holm_arith::Replay,
 }
@@ -68,6 +69,7 @@ pub fn replay(search: &mut Search, assertions: &[Term], last: StepId) -> Result<
         equations: FxHashMap::default(),
         projections: FxHashMap::default(),
         absences: FxHashMap::default(),
+        offsets: &mut search.words.offsets,
         witnessings: Vec::new(),
         arithmetic: holm_arith::Replay::new(),
     };

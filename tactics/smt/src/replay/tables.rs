@@ -37,9 +37,12 @@ pub fn branch(equation: &Term, first: bool, condition: &Thm) -> Result<Thm> {
 }
 
 impl Replay<'_> {
-    /// The negation of an equation between a constant and a table that lacks it.
+    /// The negation of an equation that is [`crate::search::Meaning::Absent`].
     pub(super) fn absent(&mut self, equation: &Term) -> Result<Thm> {
         let Some((left, right)) = equation.as_eq() else { fail!("{} is no equation", equation) };
+        if holm_bitvec::is_word(left.ty()) {
+            return self.offsets.deny(equation);
+        }
         if right.as_ite().is_none() {
             return self.differs(left, right);
         }

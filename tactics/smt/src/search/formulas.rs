@@ -36,7 +36,7 @@ pub enum Meaning {
         node: NodeId,
         numeric: bool,
     },
-    /// An equation between a constant and a table that lacks it, and so false.
+    /// A false equation: of a constant and a table that lacks it, or of words a constant apart.
     Absent,
     Comparison([NodeId; 2]),
     Predicate(NodeId),

@@ -20,8 +20,11 @@ const ENTRY_LIMIT: usize = 500;
 pub struct Tables(Map<Term, Option<Entries>>);
 
 impl Search<'_> {
-    /// The meaning of `left = right`, if that compares a table with a constant.
+    /// The meaning of `left = right`, if that compares a table with a constant or is plainly false.
     pub(super) fn look_up(&mut self, left: &Term, right: &Term) -> Result<Option<Meaning>> {
+        if self.words.offsets.differ(left, right)? {
+            return Ok(Some(Meaning::Absent));
+        }
         let (Shape::If(case, a, b), constant, table) = (match (shape(left), shape(right)) {
             (Shape::If(..), Shape::If(..)) => return Ok(None),
             (conditional @ Shape::If(..), _) => (conditional, right, left),

@@ -1,6 +1,6 @@
 //! Handing a complete branch to the theory of words, and holding the lemmas that it answers with.
 
-use holm_bitvec::{Branch, Theory, Verdict, is_word};
+use holm_bitvec::{Branch, Offsets, Theory, Verdict, is_word};
 use holm_logic::prelude::*;
 use smallvec::SmallVec;
 
@@ -19,6 +19,7 @@ pub struct Words {
     pub occur: bool,
     /// What the words were on the last branch that the theory accepted.
     pub values: Map<Term, Term>,
+    pub offsets: Offsets,
     theory: Option<Box<Theory>>,
 }
 
