@@ -72,7 +72,25 @@ impl Failure {
         let locals = self.goal.as_ref().map(locals).unwrap_or_default();
         let printer = Printer::new(env).locals(&locals);
         let goal = self.goal.as_ref().map(|goal| printer.goal(goal));
-        Diagnostic { goal, ..Diagnostic::printed(self.span, &self.error, &printer) }
+        let mut report =
+            Diagnostic { goal, ..Diagnostic::printed(self.span, &self.error, &printer) };
+        if let Some(name) = self.still_bound(&report.message) {
+            report.notes = vec![format!("the goal still binds `{name}`: `intro` it first")];
+        }
+        report
+    }
+
+    /// The variable of the goal's leading `forall`s that `message` calls unknown.
+    fn still_bound<'m>(&self, message: &'m str) -> Option<&'m str> {
+        let unknown = message.strip_prefix("unknown name `")?.strip_suffix('`')?;
+        let mut claim = &self.goal.as_ref()?.target;
+        while let Kind::Abs(name, body) = claim.as_forall()?.kind() {
+            if **name == *unknown {
+                return Some(unknown);
+            }
+            claim = body;
+        }
+        None
     }
 }
 

@@ -22,5 +22,5 @@ mod shape;
 pub use certificate::{Certificate, Conflict, Lemma, Lit};
 pub use replay::{Replay, evaluate};
 pub use ring::{RING, ring_equal};
-pub use search::{Final, Solver, TermId, Value};
+pub use search::{Final, Solver, TermId, Value, Waypoint};
 pub use shape::{is_atom, is_interpreted, is_number_type};

@@ -24,3 +24,4 @@ mod waypoints;
 pub use final_check::Final;
 pub use solver::{Solver, TermId};
 pub use value::Value;
+pub use waypoints::Waypoint;

@@ -26,6 +26,15 @@ struct Link {
     is_fixed: bool,
 }
 
+/// A bound on the way of a conflict.
+pub struct Waypoint {
+    /// A comparison.
+    pub atom: Term,
+    /// If it says of another variable what the conflict's first bound says, the value that would
+    /// rule the conflict out. That is often an invariant.
+    pub hope: Option<bool>,
+}
+
 fn coefficient<'p>(polynomial: &'p Polynomial, monomial: &Monomial) -> Option<&'p Rat> {
     polynomial.variable_terms().iter().find(|(own, _)| own == monomial).map(|(_, own)| own)
 }
@@ -58,7 +67,7 @@ impl Solver {
         &mut self,
         conflict: &Conflict,
         is_fixed: &dyn Fn(Lit) -> bool,
-    ) -> Result<Vec<Term>> {
+    ) -> Result<Vec<Waypoint>> {
         let mut lits = conflict.lits.clone();
         let is_equation =
             |lit: &&Lit| self.atoms.get(lit.var()).is_some_and(|own| own.term.as_eq().is_some());
@@ -86,19 +95,21 @@ impl Solver {
             let link = links.remove(place);
             let width = sum.variable_terms().len();
             if !link.is_fixed && sum != start && width <= WIDEST.min(start.variable_terms().len()) {
-                found.push(self.atom(&sum, relation)?);
-                // An invariant says the same of each version of a variable, whatever this path adds.
-                if let Some(like) = alike(&sum, &start).filter(|like| *like != sum) {
-                    found.push(self.atom(&like, relation)?);
+                let (atom, _) = self.atom(&sum, relation)?;
+                let like =
+                    alike(&sum, &start).map(|like| self.atom(&like, relation)).transpose()?;
+                if like.as_ref().is_none_or(|(like, _)| *like != atom) {
+                    found.push(Waypoint { atom, hope: None });
                 }
+                found.extend(like.map(|(atom, value)| Waypoint { atom, hope: Some(!value) }));
             }
             (sum, relation) = (next, relation.max(link.relation));
         }
         Ok(found)
     }
 
-    /// `0 ≤ p` or `0 < p`, or the negation of that, written the same for all its multiples.
-    fn atom(&self, polynomial: &Polynomial, relation: Relation) -> Result<Term> {
+    /// `0 ≤ p` or `0 < p` as an atom and its value. All multiples of `p` get the same atom.
+    fn atom(&self, polynomial: &Polynomial, relation: Relation) -> Result<(Term, bool)> {
         let (leaves, content) = (&self.expander.leaves, polynomial.content());
         let is_turned = polynomial.terms()[0].1.is_negative();
         let unit = if is_turned { -&content } else { content };
@@ -115,7 +126,7 @@ impl Solver {
         };
         let sides = [&Polynomial::constant(limit), &variables].map(|own| leaves.term_in(sort, own));
         let [limit, variables] = sides;
-        operator.on(&[&limit?, &variables?])
+        Ok((operator.on(&[&limit?, &variables?])?, !is_turned))
     }
 }
 

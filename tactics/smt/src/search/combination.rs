@@ -90,7 +90,7 @@ impl Search<'_> {
     }
 
     /// The outermost relevant terms in some atoms that are neither sums nor numerals.
-    fn subjects(&self, clause: &[Lit]) -> Vec<NodeId> {
+    pub(super) fn subjects(&self, clause: &[Lit]) -> Vec<NodeId> {
         let (mut subjects, mut open, mut seen) = (Vec::new(), Vec::new(), Set::default());
         for lit in clause {
             match self.formulas.get(lit.var()).meaning {

@@ -14,9 +14,15 @@ use crate::sat::Lit;
 const CASE_LIMIT: usize = 4;
 /// The most equations between numbers that are noted of one case.
 const EQUATION_LIMIT: usize = 6;
+/// The most hopes that are tried on one disjunction.
+const HOPE_LIMIT: usize = 12;
+/// The most rounds of instances in one case.
+const INSTANCE_ROUNDS: usize = 3;
 /// The steps allowed for looking in vain: a base, and a share of all.
 const BASE_ALLOWANCE: u64 = 100_000;
-const ALLOWANCE_SHARE: u64 = 50;
+const ALLOWANCE_SHARE: u64 = 20;
+/// The steps that each find adds to that.
+const REWARD: u64 = 20_000;
 
 #[derive(Default)]
 pub struct Dilemmas {
@@ -25,6 +31,10 @@ pub struct Dilemmas {
     /// The place on the trail of the next formula to look at.
     next: usize,
     wasted: u64,
+    /// The steps after which this look makes no more instances, which could go on without end.
+    end: u64,
+    /// The nodes that have changed class in the case at hand.
+    moved: Vec<NodeId>,
     /// For a number and whether it is bounded from above, the bounds that were found.
     bounds: Map<(NodeId, bool), Vec<Term>>,
 }
@@ -32,6 +42,9 @@ pub struct Dilemmas {
 /// What the cases of a disjunction have in common.
 #[derive(Default)]
 struct Common {
+    /// Compound formulas that each case makes true, such as the rest of a program after a join,
+    /// and the bounds that are hoped for of the numbers to which the first case gives a value.
+    formulas: Vec<Lit>,
     /// Pairs of terms that are not yet equal, and become so in each case.
     equations: Vec<(NodeId, NodeId)>,
     /// The numbers that each case gives a value, with those values.
@@ -45,10 +58,23 @@ fn bounded(number: &Term, is_upper: bool, limit: &Term) -> Result<Term> {
     sort.op(Op::Le).call(&sides)
 }
 
+/// Where `equations` lead from `start`: a value may reach a variable by way of others.
+fn far_end(equations: &[(NodeId, NodeId)], start: NodeId) -> Option<NodeId> {
+    let mut path = vec![start];
+    while let Some(&(_, next)) =
+        equations.iter().find(|(from, to)| Some(from) == path.last() && !path.contains(to))
+    {
+        path.push(next);
+    }
+    path.pop().filter(|&end| end != start)
+}
+
 impl Search<'_> {
     /// Look through the disjunctions that hold for good. No decision has been made.
     pub(super) fn solve_dilemmas(&mut self) -> Result<()> {
         let mut fruitless = 0;
+        self.dilemmas.end = self.steps() + (self.steps() + BASE_ALLOWANCE) / 3;
+        self.propagate()?;
         while fruitless < self.sat.trail().len()
             && self.sat.conflict.is_none()
             && self.dilemmas.wasted < BASE_ALLOWANCE + self.steps() / ALLOWANCE_SHARE
@@ -59,23 +85,32 @@ impl Search<'_> {
                 self.dilemmas.next.checked_sub(1).unwrap_or(self.sat.trail().len() - 1);
             let (before, cases) = (self.steps(), self.cases(self.sat.trail()[self.dilemmas.next]));
             fruitless += 1;
-            let Common { equations, values } = self.compare_cases(&cases)?;
-            let mut lits = equations
-                .into_iter()
-                .map(|(a, b)| self.equation(a, b))
-                .collect::<Result<Vec<_>>>()?;
+            let Common { formulas: mut lits, equations, values } = self.compare_cases(&cases)?;
+            for (a, b) in equations {
+                lits.push(self.equation(a, b)?);
+            }
             lits.extend(self.common_bounds(&cases, &values)?);
             for lit in lits {
                 self.activate(lit)?;
                 self.assume(&[&[!lit], &cases[..]].concat())?;
                 self.retract()?;
-                if self.sat.is_true(lit) {
+                if self.sat.is_true(lit) && self.sat.conflict.is_none() {
                     fruitless = 0;
+                    if self.is_compound(lit) {
+                        self.ask(lit, 0)?;
+                    }
                 }
             }
-            self.dilemmas.wasted += if fruitless > 0 { 1 + self.steps() - before } else { 0 };
+            self.dilemmas.wasted = match fruitless {
+                0 => self.dilemmas.wasted.saturating_sub(REWARD),
+                _ => self.dilemmas.wasted + 1 + self.steps() - before,
+            };
         }
         Ok(())
+    }
+
+    fn is_compound(&self, lit: Lit) -> bool {
+        matches!(self.formulas.get(lit.var()).meaning, Meaning::Junction { .. })
     }
 
     /// The open cases of a true literal, if it is a short disjunction that is not yet satisfied.
@@ -105,30 +140,40 @@ impl Search<'_> {
     fn compare_cases(&mut self, cases: &[Lit]) -> Result<Common> {
         // Each node stands with the first of those that were equal to it in all cases so far.
         let (mut nodes, mut values) = (Vec::<(NodeId, NodeId)>::new(), Vec::new());
+        let (mut formulas, mut hopes) = (Vec::new(), Vec::new());
         for number in 0..cases.len() {
             let fixed = self.sat.trail().len();
             let holds = self.enter_case(cases, number)?;
             let equal = self.equal_numbers(fixed);
+            formulas.retain(|&lit| self.sat.is_true(lit));
             if number == 0 {
+                let matters = |&&lit: &&Lit| {
+                    self.is_compound(lit)
+                        && (!self.relevancy.enabled || self.relevancy.is_relevant(lit))
+                };
+                formulas.extend(self.sat.trail().iter().skip(fixed).filter(matters));
                 values.extend(equal.iter().map(|&(own, _)| (own, Vec::new())));
             }
             values.retain_mut(|(own, so_far): &mut (NodeId, Vec<NodeId>)| {
-                so_far.extend(equal.iter().find(|pair| pair.0 == *own).map(|pair| pair.1));
+                so_far.extend(far_end(&equal, *own));
                 so_far.len() > number
             });
             let egraph = &self.theories.egraph;
             if number == 0 {
-                let moved = egraph.changes.moved.iter().flat_map(|&node| [egraph.root(node), node]);
+                let moved = self.dilemmas.moved.iter().flat_map(|&node| [egraph.root(node), node]);
                 let terms = moved.filter(|&node| self.formulas.subterm(node).lit.is_none());
                 nodes.extend(terms.map(|node| (node, NodeId(0))));
+                hopes = self.hopes(fixed);
             }
             let mut firsts = Map::default();
             for (node, first) in &mut nodes {
                 *first = *firsts.entry((*first, egraph.root(*node))).or_insert(*node);
             }
             self.retract()?;
-            if !holds || values.is_empty() && nodes.iter().all(|(node, first)| node == first) {
-                return Ok(Common::default());
+            let is_barren = formulas.is_empty() && values.is_empty();
+            if !holds || is_barren && nodes.iter().all(|(node, first)| node == first) {
+                let formulas = if holds { hopes } else { Vec::new() };
+                return Ok(Common { formulas, ..Common::default() });
             }
         }
         let egraph = &self.theories.egraph;
@@ -138,7 +183,20 @@ impl Search<'_> {
         nodes.sort_unstable_by_key(|&(node, _)| egraph.root(node));
         nodes.dedup_by_key(|(node, _)| egraph.root(*node));
         values.retain(|(_, own)| own.iter().any(|value| *value != own[0]));
-        Ok(Common { equations: nodes, values })
+        formulas.extend(hopes);
+        Ok(Common { formulas, equations: nodes, values })
+    }
+
+    /// The open hopes about the numbers that equations from `start` on the trail speak of.
+    fn hopes(&self, start: usize) -> Vec<Lit> {
+        let egraph = &self.theories.egraph;
+        let mut classes: Vec<_> =
+            self.equal_numbers(start).iter().map(|&(own, _)| egraph.root(own)).collect();
+        classes.sort_unstable();
+        classes.dedup();
+        let numbers = classes.into_iter().flat_map(|class| egraph.members(class));
+        let hopes = numbers.filter_map(|number| self.waypoints.hopes.get(&number)).flatten();
+        hopes.copied().filter(|&lit| !self.sat.is_fixed(lit)).take(HOPE_LIMIT).collect()
     }
 
     /// The sides, both ways round, of the first equations between numbers from `start` on the trail.
@@ -208,8 +266,11 @@ impl Search<'_> {
         self.assume(&Vec::from_iter(std::iter::once(cases[place]).chain(earlier)))
     }
 
-    /// Decide the literals in turn, learning from conflicts. Returns whether the first then holds.
+    /// Decide the literals in turn and make a few rounds of cheap instances, learning from
+    /// conflicts. Returns whether the first then holds.
     fn assume(&mut self, lits: &[Lit]) -> Result<bool> {
+        let mut rounds = 0;
+        self.dilemmas.moved.clear();
         loop {
             self.propagate()?;
             if let Some(conflict) = self.sat.conflict.take() {
@@ -217,14 +278,23 @@ impl Search<'_> {
                     self.sat.conflict = Some(conflict);
                     return Ok(false);
                 }
+                rounds = 0;
                 continue;
             }
+            if self.sat.is_true(!lits[0]) {
+                return Ok(false);
+            }
+            self.dilemmas.moved.extend(&self.theories.egraph.changes.moved);
             match lits.iter().find(|&&lit| self.sat.value(lit).is_none()) {
-                Some(&lit) if !self.sat.is_true(!lits[0]) => {
+                Some(&lit) => {
                     self.find_matches()?;
                     self.open_level(lit);
                 }
-                _ => return Ok(self.sat.is_true(lits[0])),
+                None if rounds == INSTANCE_ROUNDS || self.steps() > self.dilemmas.end => {
+                    return Ok(true);
+                }
+                None if self.instantiate_eagerly()? => rounds += 1,
+                None => return Ok(true),
             }
         }
     }

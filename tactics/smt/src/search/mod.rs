@@ -138,8 +138,8 @@ impl<'a> Search<'a> {
             } else if self.steps() > limit {
                 return Ok(Progress::Paused);
             } else if std::mem::take(&mut self.dilemmas.due) {
-                self.solve_dilemmas()?;
                 self.add_waypoints()?;
+                self.solve_dilemmas()?;
             } else if !self.instantiate_eagerly()?
                 && !self.sweep()?
                 && !self.decide()

@@ -3,10 +3,11 @@
 //! Learned clauses speak only of the atoms at hand, so without these a bound that is carried past
 //! `n` branches costs a conflict for each of the `2^n` paths.
 
-use holm_arith::Conflict;
+use holm_arith::{Conflict, Waypoint};
 use holm_logic::prelude::*;
 
 use super::Search;
+use crate::egraph::NodeId;
 use crate::sat::Lit;
 
 /// The conflicts before any is looked into.
@@ -20,11 +21,13 @@ const MOST_ATOMS: usize = 2_000;
 
 #[derive(Default)]
 pub struct Waypoints {
-    uses: Map<Term, u32>,
+    uses: Map<(Term, Option<bool>), u32>,
     /// Those that get their atoms at the next restart, and how many have or will.
-    due: Vec<Term>,
+    due: Vec<Waypoint>,
     count: usize,
     spent: u64,
+    /// For a number, the bounds on it that may hold on every branch.
+    pub hopes: Map<NodeId, Vec<Lit>>,
 }
 
 impl Search<'_> {
@@ -38,11 +41,11 @@ impl Search<'_> {
         }
         let is_fixed = |lit: holm_arith::Lit| self.sat.is_fixed(Lit(lit.0));
         // An interruption is left for the search to notice.
-        for atom in self.theories.arithmetic.waypoints(conflict, &is_fixed).unwrap_or_default() {
-            let uses = self.waypoints.uses.entry(atom.clone()).or_default();
+        for point in self.theories.arithmetic.waypoints(conflict, &is_fixed).unwrap_or_default() {
+            let uses = self.waypoints.uses.entry((point.atom.clone(), point.hope)).or_default();
             *uses += 1;
             if *uses == LEAST_USES {
-                self.waypoints.due.push(atom);
+                self.waypoints.due.push(point);
                 self.waypoints.count += 1;
             }
         }
@@ -51,10 +54,15 @@ impl Search<'_> {
 
     /// Has the waypoints that are due decided on every branch. No decision has been made.
     pub(super) fn add_waypoints(&mut self) -> Result<()> {
-        for atom in std::mem::take(&mut self.waypoints.due) {
+        for Waypoint { atom, hope } in std::mem::take(&mut self.waypoints.due) {
             let lit = self.literal(&atom)?;
             self.sat.order.bump(lit.var());
             self.ask(lit, 0)?;
+            if let Some(value) = hope {
+                for number in self.subjects(&[lit]) {
+                    self.waypoints.hopes.entry(number).or_default().push(lit.is(value));
+                }
+            }
         }
         Ok(())
     }
