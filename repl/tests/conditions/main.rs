@@ -4,6 +4,7 @@
 
 mod articles;
 mod batches;
+mod branches;
 mod certificates;
 mod checking;
 mod clients;

@@ -174,23 +174,3 @@ fn runs_of_writes_that_agree_at_each_stage_take_few_steps() {
         assert_eq!(run.field("status"), [status], "{:.300}", run.stdout);
     }
 }
-
-#[test]
-fn a_bound_is_carried_past_many_branches() {
-    let count = 30;
-    let step = |n: usize| {
-        let (old, new) = (format!("x{n}"), format!("x{}", n + 1));
-        format!(
-            "(declare-const c{n} Bool) (declare-const {new} Int) \
-             (assert (= {new} (ite c{n} (* 2 {old}) {old})))"
-        )
-    };
-    for (start, status) in [("0", "proved"), ("(- 1)", "refuted")] {
-        let steps = each(count, step);
-        let script = format!(
-            "(declare-const x0 Int) (assert (<= {start} x0)) {steps} (assert (< x{count} 0))"
-        );
-        let run = prove(&script, "--timeout 0 --steps 20000000");
-        assert_eq!(run.field("status"), [status], "{:.300}", run.stdout);
-    }
-}

@@ -203,3 +203,9 @@ fn failures_say_what_is_wrong() {
         expect((status.min(1), output), 1, message);
     }
 }
+
+#[test]
+fn a_variable_that_the_goal_still_binds_is_named_as_that() {
+    let source = "theorem t : forall a z : nat, a + z = z + a by exact nat.add_comm 0 z";
+    expect(Desk::new().check(source), 1, &["unknown name `z`", "`intro` it first"]);
+}

@@ -38,6 +38,8 @@ pub struct Solver {
     scatters: bool,
     /// What is known of the dividers in the circuit.
     bounds: Vec<Root>,
+    /// The roots of each assumption that has been a fact, since most come again.
+    assumed: Map<Term, Vec<Root>>,
 }
 
 /// A fact that is not a conjunction, and the clause that it stands for.
@@ -69,8 +71,7 @@ impl Solver {
         self.bound_divisions()?;
         let mut roots = self.bounds.clone();
         for fact in facts {
-            let theorem = fact.convert(|claim| self.blaster.blast(claim))?;
-            add_roots(&self.blaster.gates, theorem, &mut roots)?;
+            self.add_fact(fact, &mut roots)?;
         }
         self.complete_model();
         let lits: Vec<_> = roots.iter().map(|root| root.lit).collect();
@@ -82,15 +83,29 @@ impl Solver {
         self.refute_by_cases(roots, steps)
     }
 
+    fn add_fact(&mut self, fact: &Thm, roots: &mut Vec<Root>) -> Result<()> {
+        let is_assumed = fact.has_hyp(fact.concl());
+        if let Some(known) = self.assumed.get(fact.concl()).filter(|_| is_assumed) {
+            roots.extend_from_slice(known);
+            return Ok(());
+        }
+        let (start, theorem) = (roots.len(), fact.convert(|claim| self.blaster.blast(claim))?);
+        add_roots(&self.blaster.gates, theorem, roots)?;
+        if is_assumed && fact.hyps().len() == 1 {
+            self.assumed.insert(fact.concl().clone(), roots[start..].to_vec());
+        }
+        Ok(())
+    }
+
     /// The bounds of a quotient or a remainder follow from its circuit, but only by a long search.
     fn bound_divisions(&mut self) -> Result<()> {
+        let mut roots = std::mem::take(&mut self.bounds);
         for division in std::mem::take(&mut self.blaster.divisions) {
             let is_remainder = MOD.matches::<2>(&division).is_some();
             let lemma = if is_remainder { &REMAINDER_BOUNDS } else { &QUOTIENT_BOUNDS };
-            let bounds = lemma.apply(&division.spine().1, &[])?;
-            let theorem = bounds.convert(|claim| self.blaster.blast(claim))?;
-            add_roots(&self.blaster.gates, theorem, &mut self.bounds)?;
+            self.add_fact(&lemma.apply(&division.spine().1, &[])?, &mut roots)?;
         }
+        self.bounds = roots;
         Ok(())
     }
 
@@ -133,9 +148,9 @@ impl Solver {
         Ok(Outcome::Refuted(theorem))
     }
 
-    /// A solver that gives words different values where it is free to.
-    pub(crate) fn scattering() -> Self {
-        Self { scatters: true, ..Self::default() }
+    /// Has it give words different values where it is free to.
+    pub fn scattering(self) -> Self {
+        Self { scatters: true, ..self }
     }
 
     /// Gives the nodes that are newer than the model their values.
@@ -154,6 +169,14 @@ impl Solver {
         let ones = bits.into_iter().enumerate().filter(|&(_, bit)| self.model.holds(bit));
         ones.for_each(|(place, _)| value.set_bit(place));
         Ok(value)
+    }
+
+    /// The value in the last model of a formula that has a circuit.
+    pub fn truth(&self, formula: &Term) -> Option<bool> {
+        let change = self.blaster.known.get(formula);
+        let gate = change.map_or(formula, |change| conv::result(formula, change));
+        let lit = self.blaster.gates.literal(gate).filter(|lit| lit.node() < self.model.0.len())?;
+        Some(self.model.holds(lit))
     }
 
     /// The unknowns and the variables of `claims`, in their order there, with their values as text.

@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use holm_logic::number::{Number, Op};
 use holm_logic::prelude::*;
 
-use crate::blast::is_operation;
+use crate::blast::{Blaster, is_operation};
 use crate::bridge::lemmas_about;
 use crate::evaluate::is_computable;
 use crate::vocabulary::{OF_INT, OF_NAT, TO_INT, TO_NAT, WIDTH, is_available, is_word, width};
@@ -13,6 +13,9 @@ use crate::{Outcome, Solver};
 /// The steps of a first try, in which the circuits of earlier branches are used again.
 const QUICK_STEPS: u64 = 100_000;
 const LEMMA_STEPS: u64 = 200;
+const FACT_STEPS: u64 = 100;
+/// The steps of making a gate, and of loading it.
+const GATE_STEPS: u64 = 50;
 /// With at most this many numbers of words, each is compared with each other.
 const FEW_NUMBERS: usize = 8;
 
@@ -41,18 +44,16 @@ pub enum Verdict {
 }
 
 /// The theory of words.
+#[derive(Default)]
 pub struct Theory {
-    solver: Solver,
+    /// It checks branches. Its conflicts may rest on the facts that it was made from.
+    pub solver: Solver,
+    /// For lemmas, which must rest on nothing.
+    blaster: Blaster,
     /// The atoms that arithmetic has been told about.
     told: Set<Term>,
     /// The work done so far.
     pub steps: u64,
-}
-
-impl Default for Theory {
-    fn default() -> Self {
-        Self { solver: Solver::scattering(), told: Set::default(), steps: 0 }
-    }
 }
 
 impl Theory {
@@ -78,7 +79,7 @@ impl Theory {
     /// Lemmas that give `term` as a numeral, or in the terms of arithmetic.
     pub fn explain(&mut self, term: &Term) -> Result<Vec<Thm>> {
         self.steps += LEMMA_STEPS;
-        lemmas_about(term, &mut self.solver.blaster)
+        lemmas_about(term, &mut self.blaster)
     }
 
     /// Checks a branch, in at most about `limit` steps.
@@ -99,38 +100,41 @@ impl Theory {
         if branch.is_last_resort {
             rounds.extend([order(branch)?, bounds(branch)?]);
         }
-        let mut claims = Vec::new();
+        let (mut claims, mut own) = (Vec::new(), None);
         for more in rounds.into_iter().filter(|more| !more.is_empty()) {
             claims.extend(more);
-            match self.refute(&claims, limit)? {
+            match self.refute(&claims, limit, &mut own)? {
                 Outcome::Refuted(conflict) => return Ok(Verdict::Conflict(conflict)),
                 Outcome::Satisfied => {}
                 Outcome::OutOfSteps => return Ok(Verdict::Values(Map::default())),
             }
         }
         let value = |(word, _): &&(Term, usize)| match branch.is_last_resort {
-            true => Ok((word.clone(), number::nat(&self.solver.value(word)?)?)),
+            true => Ok((
+                word.clone(),
+                number::nat(&own.as_mut().unwrap_or(&mut self.solver).value(word)?)?,
+            )),
             false => Ok((word.clone(), self.solver.blaster.value_of(word)?.rhs()?.clone())),
         };
         Ok(Verdict::Values(words.iter().map(value).collect::<Result<_>>()?))
     }
 
-    /// A hard branch gets circuits of its own, in which its equations are substituted.
-    fn refute(&mut self, claims: &[Term], limit: u64) -> Result<Outcome> {
+    /// A hard branch gets a solver of its `own`, in which its equations are substituted.
+    fn refute(&mut self, claims: &[Term], limit: u64, own: &mut Option<Solver>) -> Result<Outcome> {
         let facts = claims.iter().map(Thm::assume).collect::<Result<Vec<_>, _>>()?;
-        let mut attempt = |solver: &mut Solver, allowed: u64| {
-            let mut left = allowed;
-            let outcome = solver.refute(&facts, &mut left);
-            self.steps += allowed - left + 100 * facts.len() as u64;
-            outcome
-        };
-        match attempt(&mut self.solver, QUICK_STEPS)? {
-            Outcome::OutOfSteps => match attempt(&mut Solver::assuming(&facts)?, limit)? {
-                Outcome::Satisfied => Ok(Outcome::OutOfSteps),
-                outcome => Ok(outcome),
-            },
+        *own = None;
+        match attempt(&mut self.solver, &facts, QUICK_STEPS, &mut self.steps)? {
+            Outcome::OutOfSteps => {
+                let solver = own.insert(Solver::assuming(&facts)?.scattering());
+                attempt(solver, &facts, limit, &mut self.steps)
+            }
             outcome => Ok(outcome),
         }
+    }
+
+    /// Tries to refute formulas with all their cases at once, in about `limit` steps.
+    pub fn refute_whole(&mut self, facts: &[Thm], limit: u64) -> Result<Outcome> {
+        attempt(&mut self.solver, facts, limit, &mut self.steps)
     }
 
     /// Arithmetic hears of an atom if it has the number of an operand, or if there is no circuit.
@@ -152,6 +156,19 @@ impl Theory {
         }
         Ok(lemmas)
     }
+}
+
+/// Gives the search `limit` steps beyond those of loading the circuit, and adds all to `steps`.
+fn attempt(solver: &mut Solver, facts: &[Thm], limit: u64, steps: &mut u64) -> Result<Outcome> {
+    let size = |solver: &Solver| solver.blaster.gates.circuit().size() as u64;
+    let before = size(solver);
+    solver.prepare(facts)?;
+    let allowed = limit.saturating_add(GATE_STEPS * size(solver));
+    let mut left = allowed;
+    let outcome = solver.refute(facts, &mut left);
+    *steps += allowed - left + FACT_STEPS * facts.len() as u64;
+    *steps += GATE_STEPS * (size(solver) - before);
+    outcome
 }
 
 fn is_known(atom: &Term) -> bool {

@@ -3,6 +3,7 @@
 use holm_bitvec::{Solver, Theory};
 use holm_logic::prelude::*;
 
+use crate::search::Search;
 use crate::{GaveUp, Options, Outcome, Reason};
 
 /// The share of the budget for a problem of which the circuit leaves something out. It is small, as
@@ -12,7 +13,12 @@ const MIXED_SHARE: u64 = 8;
 const MIXED_STEPS: u64 = 6_000_000;
 
 /// The answer, if the circuit settles the problem or has taken all that the problem may get.
-pub fn attempt(assertions: &[Term], options: &Options) -> Result<Option<Outcome>> {
+/// Otherwise `search` goes on from its model.
+pub fn attempt(
+    assertions: &[Term],
+    options: &Options,
+    search: &mut Search,
+) -> Result<Option<Outcome>> {
     if !Theory::is_available() {
         return Ok(None);
     }
@@ -27,6 +33,9 @@ pub fn attempt(assertions: &[Term], options: &Options) -> Result<Option<Outcome>
     let mut left = allowed;
     let (reason, values) = match solver.refute(&facts, &mut left)? {
         holm_bitvec::Outcome::Refuted(theorem) => return Ok(Some(Outcome::Refuted(theorem))),
+        holm_bitvec::Outcome::Satisfied if !is_whole => {
+            return search.adopt_circuit(solver).map(|()| None);
+        }
         _ if !is_whole => return Ok(None),
         holm_bitvec::Outcome::OutOfSteps => (Reason::Budget, Vec::new()),
         holm_bitvec::Outcome::Satisfied => (Reason::Saturated, solver.describe(assertions)?),

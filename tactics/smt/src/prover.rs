@@ -169,7 +169,10 @@ impl Race<'_> {
             return Ok(Outcome::Refuted(theorem));
         }
         let is_circuit = has_words || is_propositional && !self.runners[0].is_finished;
-        if is_circuit && let Some(outcome) = crate::circuits::attempt(assertions, options)? {
+        if is_circuit
+            && let Some(outcome) =
+                crate::circuits::attempt(assertions, options, &mut self.runners[0].search)?
+        {
             return Ok(outcome);
         }
         let mut waiting = STRATEGIES.into_iter().skip(1);

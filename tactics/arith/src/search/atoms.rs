@@ -132,12 +132,18 @@ impl Atoms {
     }
 
     pub fn add(&mut self, id: u32, term: Term, meaning: Meaning) {
-        match (&meaning, meaning.var()) {
-            (Meaning::Settled(truth, _), _) => self.implied.push_back(Lit::new(id, *truth)),
-            (_, var) => var.into_iter().for_each(|var| slot(&mut self.watchers, var).push(id)),
-        }
+        meaning.var().into_iter().for_each(|var| slot(&mut self.watchers, var).push(id));
         *slot(&mut self.atoms, id) =
             Some(Box::new(Atom { term, meaning, decided: false, cause: None }));
+    }
+
+    /// Implies an atom that is settled. Returns the variable of one that is open.
+    pub fn revisit(&mut self, id: u32) -> Option<Var> {
+        match self.get(id).filter(|atom| !atom.decided)?.meaning {
+            Meaning::Settled(truth, _) => self.implied.push_back(Lit::new(id, truth)),
+            ref meaning => return meaning.var(),
+        }
+        None
     }
 
     pub fn mark(&self) -> usize {

@@ -74,13 +74,18 @@ impl Solver {
         let (holds, leaves) = (Lit::new(var, true), &self.expander.leaves);
         let meaning =
             Meaning::new(holds, comparison.relation, &difference, &mut self.constraints, leaves);
-        let bounded = meaning.var();
         self.atoms.add(var, atom.clone(), meaning);
-        if let Some(bounded) = bounded {
+        self.revisit(var);
+        Ok(())
+    }
+
+    /// Imply an atom or its negation if the bounds at hand do. They may be older than the atom,
+    /// and then outlast what was implied when it was added.
+    pub fn revisit(&mut self, var: u32) {
+        if let Some(bounded) = self.atoms.revisit(var) {
             self.imply(bounded, Side::Lower);
             self.imply(bounded, Side::Upper);
         }
-        Ok(())
     }
 
     /// Keep track of the value of a term of a number type.

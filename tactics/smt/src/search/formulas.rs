@@ -97,6 +97,11 @@ impl Formulas {
         &self.variables[var.index()]
     }
 
+    /// The formula of each variable.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.variables.iter().map(|formula| &formula.term)
+    }
+
     pub fn subterm(&self, node: NodeId) -> &Subterm {
         &self.subterms[node.index()]
     }

@@ -64,7 +64,11 @@ impl Search<'_> {
                     (self.theory_equation(term, a)?, self.theory_equation(term, b)?);
                 let choice = Meaning::Choice { case: self.literal(case)?, then, otherwise };
                 let lit = self.add_variable(theorem.concl(), choice)?;
-                return Ok(smallvec![self.sat.add(&[lit], Step::Lemma { theorem, lit })]);
+                let clause = self.sat.add(&[lit], Step::Lemma { theorem, lit });
+                if holm_bitvec::is_word(term.ty()) {
+                    self.words.guide.ignore(clause);
+                }
+                return Ok(smallvec![clause]);
             }
             (Shape::Let { .. }, _) => LET_VALUE.apply(&operands(term), &[])?,
             (_, Kind::Abs(..)) if self.signature.is_higher_order() => {

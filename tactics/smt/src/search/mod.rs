@@ -7,6 +7,7 @@
 mod combination;
 mod dilemmas;
 mod formulas;
+mod guide;
 mod instances;
 mod lemmas;
 mod probing;
@@ -83,7 +84,7 @@ impl<'a> Search<'a> {
             sat: Sat::new(),
             theories: Theories::default(),
             formulas: Formulas::default(),
-            words: words::Words::default(),
+            words: words::Words::new(assertions),
             options,
             strategy,
             signature: match options.higher_order {
@@ -225,6 +226,9 @@ impl<'a> Search<'a> {
         let wanted = [true, false].map(|value| self.relevancy.wants(var.is(value)));
         if wanted == [false, false] {
             return None;
+        }
+        if let Some(value) = self.guidance(var) {
+            return Some(var.is(value));
         }
         let free = wanted == [true, true] || self.sat.order.was_bumped(var);
         let saved = self.sat.phase(var).filter(|_| free);

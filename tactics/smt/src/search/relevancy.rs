@@ -131,6 +131,9 @@ impl Relevancy {
 impl Search<'_> {
     /// Bring a clause into play on this branch, and demand that it be satisfied.
     pub(super) fn hold(&mut self, clause: ClauseId, generation: u32) -> Result<()> {
+        if self.words.occur {
+            self.words.guide.note(clause);
+        }
         self.enforce(clause, None)?;
         self.demand(clause, generation);
         Ok(())
@@ -158,6 +161,10 @@ impl Search<'_> {
             self.sat.order.insert(lit.var());
         }
         match self.formulas.get(lit.var()).meaning {
+            Meaning::Equation { node, numeric: true } if self.sat.value(lit).is_none() => {
+                self.theories.arithmetic.revisit(lit.var().0);
+                self.activate_node(node)
+            }
             Meaning::Equation { node, .. } | Meaning::Predicate(node) => self.activate_node(node),
             Meaning::Comparison(sides) => {
                 sides.into_iter().try_for_each(|side| self.activate_node(side))
