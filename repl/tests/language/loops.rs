@@ -75,19 +75,20 @@ fn habits_from_other_languages_are_explained() {
     }
 }
 
-const EUCLID: &str = "program euclid (m n : nat) returns (a : nat) ensures dvd a m { var b := n; a := m;
-  while b != 0 invariant forall d, dvd d a -> dvd d b -> dvd d m decreasing b { a, b := b, a % b; } }
+const POWER: &str = "program power (p a n : nat) returns (r : nat)
+  requires prime p requires ~dvd p a ensures ~dvd p r { var i := n; r := a;
+  while i != 0 invariant ~dvd p r decreasing i { r, i := r * a, i - 1; } }
 ";
 
 #[test]
 fn an_obligation_is_proved_step_by_step_and_saved() {
     let desk = Desk::new();
-    let steps = ":prove post9\n:prove\nhave step := nat.dvd_mod_iff\n:save part.holm\n";
-    let said = ["`:prove` works on `preserved1`", "no open obligation", "dvd d (a % b) ->"];
-    expect(desk.run("repl --solvers none", &format!("{EUCLID}{steps}")), 1, &said);
+    let steps = ":prove post9\n:prove\nhave step := nat.prime_dvd_mul\n:save part.holm\n";
+    let said = ["`:prove` works on `preserved1`", "no open obligation", "~dvd p (r * a)"];
+    expect(desk.run("repl --solvers none", &format!("{POWER}{steps}")), 1, &said);
 
     desk.write("part.holm", &(desk.read("part.holm") + "theorem after : true by trivial\n"));
-    let run = desk.run("repl --solvers none part.holm", ":prove\nsmt [nat.dvd_mod_iff]\n:save\n");
-    expect(run, 0, &["Proved `euclid`", "Reached the end"]);
+    let run = desk.run("repl --solvers none part.holm", ":prove\nsmt [nat.prime_dvd_mul]\n:save\n");
+    expect(run, 0, &["Proved `power`", "Reached the end"]);
     expect(desk.run("check --solvers none part.holm", ""), 0, &["2 of 2 proved"]);
 }

@@ -9,6 +9,7 @@ mod final_check;
 mod form;
 mod groebner;
 mod lattice;
+mod multiples;
 mod nonlinear;
 mod operators;
 mod products;

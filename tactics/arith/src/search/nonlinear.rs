@@ -39,13 +39,13 @@ pub(super) struct Nonlinear {
 }
 
 /// The assignment, with a small number for the infinitesimal.
-struct Model<'a> {
+pub(super) struct Model<'a> {
     constraints: &'a Constraints,
     epsilon: Rat,
 }
 
 impl Model<'_> {
-    fn new(constraints: &Constraints) -> Model<'_> {
+    pub fn new(constraints: &Constraints) -> Model<'_> {
         Model { constraints, epsilon: constraints.simplex.epsilon() }
     }
 
@@ -63,7 +63,7 @@ impl Model<'_> {
         factors.fold(Rat::ONE, |product, factor| &product * &factor)
     }
 
-    fn value(&self, polynomial: &Polynomial) -> Rat {
+    pub fn value(&self, polynomial: &Polynomial) -> Rat {
         polynomial.terms().iter().fold(Rat::ZERO, |sum, (m, c)| &sum + &(c * &self.assigned(m)))
     }
 
@@ -108,6 +108,9 @@ impl Solver {
             }
         }
         self.nonlinear.rounds += 1;
+        if self.lemmas.is_empty() {
+            self.multiple_lemmas(&wrong)?;
+        }
         if self.lemmas.is_empty() && self.nonlinear.rounds > RESIDUE_ROUND {
             self.residue_lemmas()?;
         }
@@ -171,8 +174,7 @@ impl Solver {
         if wrong.is_empty() {
             return Ok(None);
         }
-        let facts: Vec<Fact> =
-            self.neighbours(wrong).into_iter().flat_map(|x| self.facts(x)).collect();
+        let facts = self.facts_near(wrong);
         let key: Vec<_> = facts.iter().map(|fact| (&fact.polynomial, fact.relation)).collect();
         let key = FxBuildHasher.hash_one(key);
         if self.nonlinear.failures.contains(&key) {
@@ -189,6 +191,10 @@ impl Solver {
             self.nonlinear.failures.insert(key);
         }
         Ok(proof.map(Conflict::absurd))
+    }
+
+    pub(super) fn facts_near(&self, seeds: &[Var]) -> Vec<Fact> {
+        self.neighbours(seeds).into_iter().flat_map(|x| self.facts(x)).collect()
     }
 
     /// The bounded variables that are linked to `seeds` through their leaves, nearest first.

@@ -130,7 +130,7 @@ impl<'a> Saturation<'a> {
 }
 
 /// Take out the pairs of opposite inequalities, as equations.
-fn take_equations(facts: &mut Vec<Fact>) -> Vec<Fact> {
+pub(super) fn take_equations(facts: &mut Vec<Fact>) -> Vec<Fact> {
     let mut equations = Vec::new();
     let mut kept: Vec<Option<Fact>> = Vec::new();
     let mut places: Map<Polynomial, usize> = Map::default();

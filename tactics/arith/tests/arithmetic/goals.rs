@@ -126,6 +126,10 @@ fn arith_multiplies() {
          (x * z + y * w) ^ 2 <= (x * x + y * y) * (z * z + w * w)
          0 <= r -> r < b -> (b * q + r) / b = q
          b != 0 -> a * b % b = 0
+         (a + c * b) % b = a % b
+         (a % b * c) % b = (a * c) % b
+         a % b = 0 -> b % c = 0 -> a % c = 0
+         0 <= a -> a < b -> 0 <= c -> c < b -> (d + a) % b = (d + c) % b -> a = c
          0 < m -> n * m / m = n
          y != 0 -> w != 0 -> x / y + z / w = (x * w + z * y) / (y * w)
          x / y * (z / w) = x * z / (y * w)

@@ -10,20 +10,23 @@ const MOST_POINTS: usize = 4;
 
 /// The value of `variable` that makes `sum` equal to `target`, if it is added or subtracted once.
 pub fn solve(sum: &Term, variable: &Term, target: Term) -> Result<Option<Term>> {
-    if sum == variable {
-        return Ok(Some(target));
-    }
+    let (part, value) = isolate(sum, variable, target)?;
+    Ok((part == variable).then_some(value))
+}
+
+/// The least summand that holds all of `variable`, and its value if `sum` is `target`.
+fn isolate<'t>(sum: &'t Term, variable: &Term, target: Term) -> Result<(&'t Term, Term)> {
     if let Some((number, Op::Neg, [a])) = as_operation(sum) {
-        return solve(a, variable, number.op(Op::Neg).call(&[target])?);
+        return isolate(a, variable, number.op(Op::Neg).call(&[target])?);
     }
-    let Some((number, operator, [a, b])) = as_operation(sum) else { return Ok(None) };
+    let Some((number, operator, [a, b])) = as_operation(sum) else { return Ok((sum, target)) };
     let (add, sub) = (number.op(Op::Add), number.op(Op::Sub));
     match (operator, a.has_free(variable), b.has_free(variable)) {
-        (Op::Add, true, false) => solve(a, variable, sub.call(&[&target, b])?),
-        (Op::Add, false, true) => solve(b, variable, sub.call(&[&target, a])?),
-        (Op::Sub, true, false) => solve(a, variable, add.call(&[&target, b])?),
-        (Op::Sub, false, true) => solve(b, variable, sub.call(&[a, &target])?),
-        _ => Ok(None),
+        (Op::Add, true, false) => isolate(a, variable, sub.call(&[&target, b])?),
+        (Op::Add, false, true) => isolate(b, variable, sub.call(&[&target, a])?),
+        (Op::Sub, true, false) => isolate(a, variable, add.call(&[&target, b])?),
+        (Op::Sub, false, true) => isolate(b, variable, sub.call(&[a, &target])?),
+        _ => Ok((sum, target)),
     }
 }
 
@@ -33,12 +36,17 @@ fn turning_point(comparison: &Term, variable: &Term) -> Result<Option<Term>> {
     if other.has_free(variable) {
         (own, other) = (other, own);
     }
-    match as_operation(own) {
-        _ if other.has_free(variable) => Ok(None),
-        Some((number, Op::Mul, [factor, x])) if x == variable && !factor.has_free(variable) => {
-            number.op(Op::Div).call(&[other, factor]).map(Some)
+    if other.has_free(variable) {
+        return Ok(None);
+    }
+    let (part, value) = isolate(own, variable, other.clone())?;
+    match as_operation(part) {
+        Some((number, Op::Mul, [a, b])) if (a == variable) != (b == variable) => {
+            let factor =
+                Some(if a == variable { b } else { a }).filter(|own| !own.has_free(variable));
+            factor.map(|factor| number.op(Op::Div).call(&[&value, factor])).transpose()
         }
-        _ => solve(own, variable, other.clone()),
+        _ => Ok((part == variable).then_some(value)),
     }
 }
 
