@@ -8,9 +8,10 @@ use super::instances::Origin;
 use super::theories::denial;
 use super::{Meaning, Search};
 use crate::egraph::NodeId;
+use crate::quantifier::inhabitant;
 use crate::replay::LET_VALUE;
 use crate::sat::{ClauseId, Lit};
-use crate::shape::{MAP, Shape, chosen_by, is_extensional, operands, shape};
+use crate::shape::{CONSTANT_MAP, MAP, Shape, chosen_by, is_extensional, operands, shape};
 use crate::trace::Step;
 
 lemmas! {
@@ -20,6 +21,7 @@ lemmas! {
     GET_WRITTEN = "smt.get_written";
     GET_ELSEWHERE = "smt.get_elsewhere";
     GET_CONSTANT = "smt.get_const";
+    READ_CONSTANT = "map.get_const";
     MAPS_DIFFER = "map.ext";
 }
 
@@ -35,7 +37,9 @@ impl Search<'_> {
         let mut clauses = match (&subterm.lemmas, subterm.role) {
             (Some(clauses), _) => clauses.clone(),
             (None, Role::Defined) => self.definition_lemma(node)?,
-            (None, Role::Map) => self.map_axioms(node)?,
+            (None, Role::Map) => {
+                self.map_axioms(node)?.into_iter().chain(self.sample(node)?).collect()
+            }
             (None, Role::Plain)
                 if self.words.occur && holm_bitvec::Theory::explains(&subterm.term) =>
             {
@@ -116,6 +120,17 @@ impl Search<'_> {
         }
         self.instances.axioms.insert(symbol, clauses.clone());
         Ok(clauses)
+    }
+
+    /// A read from a constant map. Two such maps may be said to be equal, and never be read.
+    fn sample(&mut self, node: NodeId) -> Result<Option<ClauseId>> {
+        let term = self.formulas.term(node);
+        let (Some([value]), Some([key, _])) = (CONSTANT_MAP.matches(term), MAP.matches(term.ty()))
+        else {
+            return Ok(None);
+        };
+        let theorem = READ_CONSTANT.apply(&[value, &inhabitant(key)?], &[])?;
+        Ok(Some(self.lemma(theorem)?.0))
     }
 
     /// Draw the consequences of a relevant literal which says that two terms differ.
