@@ -160,6 +160,13 @@ fn the_goal_in_other_words_is_no_suggestion() {
         (assert (= alias (size a))) (assert (not (good (size a)))) (check-sat)";
     let run = prove(script, "--steps 50000 --timeout 60");
     assert!(run.lines().len() == 1 && !run.stdout.contains("suggestions"), "{}", run.stdout);
+    let padded = ["(p : int -> bool) : true /\\ p 0", "(p : int -> bool) : p 0 <-> false"];
+    for verdict in verdicts(padded.into_iter(), "smt") {
+        assert_eq!(
+            (&verdict["status"], &verdict["suggestions"]),
+            (&"refuted".into(), &Value::Null)
+        );
+    }
 }
 
 #[test]

@@ -68,6 +68,20 @@ fn naming<'a>(hypothesis: &'a Term, ages: &Map<Term, usize>) -> Option<(&'a Term
     })
 }
 
+/// `formula` less a `true` or a `false` at its top, which would make its restatement seem shorter.
+fn without_constant(formula: &Term) -> Result<Option<Term>> {
+    let (Formula::And(a, b) | Formula::Or(a, b) | Formula::Eq(a, b)) = formula.formula() else {
+        return Ok(None);
+    };
+    let (constant, rest) = if a.is_true() || a.is_false() { (a, b) } else { (b, a) };
+    Ok(match formula.formula() {
+        Formula::And(..) | Formula::Eq(..) if constant.is_true() => Some(rest.clone()),
+        Formula::Or(..) if constant.is_false() => Some(rest.clone()),
+        Formula::Eq(..) if constant.is_false() => Some(opposite(rest)?),
+        _ => None,
+    })
+}
+
 fn predicate(literal: &Term) -> &Term {
     literal.as_not().unwrap_or(literal).head()
 }
@@ -101,6 +115,8 @@ impl Question {
                 rest.clone()
             } else if let Some([_, body]) = TRIGGER.matches(&conclusion) {
                 body.clone()
+            } else if let Some(plainer) = without_constant(&conclusion)? {
+                plainer
             } else {
                 break;
             };
