@@ -7,7 +7,7 @@
 use holm_bitvec::{Outcome, Solver};
 use holm_logic::prelude::*;
 
-use super::Search;
+use super::{NEVER, Search};
 use crate::sat::{ClauseId, Lit, Var};
 
 /// The conflicts of words before the guide is first asked.
@@ -83,10 +83,16 @@ impl Search<'_> {
             Some(Outcome::Refuted(theorem)) => return Ok(Some(theorem)),
             Some(Outcome::Satisfied) => {
                 self.follow_model()?;
-                self.next_restart = 0;
+                if self.next_restart != NEVER {
+                    self.next_restart = 0;
+                }
             }
             Some(Outcome::OutOfSteps) => self.words.guide.least = 2 * allowed,
-            None => self.words.guide.least = u64::MAX,
+            // The circuit has grown too large, and single branches may still fit in another.
+            None => {
+                self.words.guide.least = u64::MAX;
+                self.words.theory()?.solver = Solver::default().scattering();
+            }
         }
         Ok(None)
     }

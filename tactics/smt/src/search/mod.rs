@@ -50,6 +50,8 @@ const RESTART_UNIT: u32 = 100;
 /// With no instances to make again restarts are cheap, so every other phase has them more often.
 const RAPID_RESTART_UNIT: u32 = 8;
 const RESTART_PHASE: u32 = 2000;
+/// The next restart, while the branch must be kept.
+const NEVER: u32 = u32::MAX;
 
 pub struct Search<'a> {
     pub sat: Sat,

@@ -2,7 +2,7 @@
 
 use holm_logic::{Result, Term, interrupt};
 
-use super::{Meaning, Progress, Search};
+use super::{Meaning, NEVER, Progress, Search};
 use crate::egraph::FALSE;
 use crate::probe::Branch;
 use crate::sat::Lit;
@@ -56,7 +56,7 @@ impl Search<'_> {
         if let Some(value) = self.sat.value(assumed) {
             return Ok(value);
         }
-        let (level, restart) = (self.sat.level(), std::mem::replace(&mut self.next_restart, !0));
+        let (level, restart) = (self.sat.level(), std::mem::replace(&mut self.next_restart, NEVER));
         self.find_matches()?;
         self.suppose(assumed)?;
         let is_admitted = loop {
