@@ -176,6 +176,7 @@ impl Race<'_> {
             return Ok(outcome);
         }
         let mut waiting = STRATEGIES.into_iter().skip(1);
+        let mut may_widen = true;
         while self.spent() < self.budget {
             for number in 0.. {
                 if number == self.runners.len() {
@@ -186,7 +187,9 @@ impl Race<'_> {
                     return Ok(Outcome::Refuted(theorem));
                 }
             }
-            if self.runners.iter().all(|runner| runner.is_finished) {
+            if self.runners.iter().all(|runner| runner.is_finished)
+                && !(std::mem::take(&mut may_widen) && self.widen()?)
+            {
                 break;
             }
             round = round.saturating_add(round / 2);
@@ -213,6 +216,19 @@ impl Race<'_> {
             return None;
         }
         waiting.find(|strategy| !first.is_finished || strategy.reach > Reach::Natural)
+    }
+
+    /// Begins again, with more room, the later strategies that ended at their limit on matches.
+    /// Returns whether there were any.
+    fn widen(&mut self) -> Result<bool> {
+        let searches = self.runners.iter().map(|runner| &runner.search);
+        let cramped =
+            searches.filter(|own| own.strategy.reach > Reach::Natural && own.is_cramped());
+        let strategies: Vec<_> = cramped.map(|search| search.strategy.widened()).collect();
+        for &strategy in &strategies {
+            self.runners.push(Runner::new(Search::new(self.assertions, self.options, strategy)?));
+        }
+        Ok(!strategies.is_empty())
     }
 
     /// Let one search go on until it has had its share of `round`.

@@ -21,6 +21,12 @@ pub struct Strategy {
     pub share: u64,
 }
 
+impl Strategy {
+    pub fn widened(self) -> Strategy {
+        Strategy { match_limit: 4 * self.match_limit, ..self }
+    }
+}
+
 const NATURAL: Strategy = Strategy {
     reach: Reach::Natural,
     eager: 3,

@@ -19,6 +19,12 @@ impl Search<'_> {
         self.options.quantifiers && self.instances.has_quantifiers()
     }
 
+    /// Whether a quantifier has as many matches on this branch as it may.
+    pub fn is_cramped(&self) -> bool {
+        let mut owners = 0..self.instances.quantifiers.len() as u32;
+        owners.any(|owner| self.matcher.agenda.count(owner) == self.strategy.match_limit)
+    }
+
     /// Of the quantifiers whose instances span many generations, the one with the most.
     pub fn runaway(&self) -> Option<Runaway> {
         let loops = |own: &&Quantifier| own.generations.count_ones() >= LOOP_GENERATIONS;
