@@ -93,8 +93,9 @@ impl Reader {
         let locate = |error: Error| {
             let before =
                 text[..error.span().map_or(0, |span| span.start)].trim_start_matches('\u{feff}');
-            let column = before.len() - before.rfind('\n').map_or(0, |end| end + 1);
-            let place = Some((before.matches('\n').count() as u32 + 1, column as u32 + 1));
+            let column = before.len() - before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
+            let ends = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+            let place = Some((ends as u32 + 1, column as u32 + 1));
             Fault { included: included.clone(), place, error }
         };
         self.open.push(path.canonicalize().unwrap_or_else(|_| path.into()));

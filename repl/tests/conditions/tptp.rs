@@ -88,6 +88,7 @@ fn bad_input_has_its_place() {
         ),
         ("fof(a, axiom, p(X)).", "line 1 column 17: no quantifier binds `X`"),
         ("fof(a, axiom, p q).", "line 1 column 17: `q` cannot stand here"),
+        ("% one\r\n% two\rfof(a, axiom, p q).", "line 3 column 17"),
         ("fof(a, axiom, p)", "the file ends within a statement"),
         ("fof(a, guess, p).", "line 1 column 8: the role `guess`"),
         ("tff(a, axiom, p(1)).", "line 1 column 17: this has the type $int, not $i"),

@@ -7,7 +7,7 @@ use holm_goal::{Given, Goal};
 use holm_logic::Entry;
 use holm_logic::prelude::*;
 
-use crate::unify::{Unifier, is_unknown_type, plain_name, unknowns};
+use crate::unify::{Unifier, is_unknown_type, plain_name};
 
 /// A fact, and what has been done with it so far.
 #[derive(Clone)]
@@ -191,7 +191,7 @@ impl Instance {
         self.visit(&mut |term, _| terms.push(term.clone()));
         let mut found: Vec<Term> = Vec::new();
         for term in terms {
-            let new = unknowns(&unifier.resolve(&term)?);
+            let new = unifier.unknowns(&unifier.resolve(&term)?);
             found.extend(
                 new.into_iter().filter(|unknown| !found.contains(unknown)).collect::<Vec<_>>(),
             );
@@ -203,7 +203,7 @@ impl Instance {
     /// Returns those variables, and those type variables.
     pub fn close(&self, goal: &Goal, unifier: &mut Unifier) -> Result<(Vec<Term>, Vec<Type>)> {
         let mut types = Vec::new();
-        let mut terms = goal.terms();
+        let mut terms = Vec::new();
         self.visit(&mut |term, _| terms.push(term.clone()));
         terms.push(self.claim.clone());
         terms
@@ -213,6 +213,10 @@ impl Instance {
         self.types
             .iter()
             .for_each(|pair| unifier.resolve_type(&pair.1).collect_variables(&mut types));
+        // Most instances leave nothing open, and then the size of the goal must not matter.
+        if types.iter().any(is_unknown_type) {
+            types.extend(goal.terms().iter().flat_map(Term::type_variables));
+        }
         let names = ('a'..='z').map(String::from).chain((1..).map(|number| format!("a{number}")));
         let unused = names.map(Type::var).filter(|ty| !types.contains(ty));
         let mut new_types = Vec::new();
@@ -220,8 +224,11 @@ impl Instance {
             unifier.unify_types(unknown, &ty);
             new_types.push(ty);
         }
-        let mut variables = Vec::new();
-        for unknown in self.unsolved(unifier)? {
+        let (mut variables, unsolved) = (Vec::new(), self.unsolved(unifier)?);
+        if !unsolved.is_empty() {
+            terms.extend(goal.terms());
+        }
+        for unknown in unsolved {
             let variable = fresh_var(plain_name(&unknown), unknown.ty(), &terms);
             unifier.unify(&unknown, &variable)?;
             terms.push(variable.clone());

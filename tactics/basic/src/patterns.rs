@@ -61,34 +61,39 @@ pub fn take_apart(goal: &Goal, name: &Name, pattern: &Pattern) -> Result<Progres
     {
         return take_variable_apart(goal, variable, pattern);
     }
+    hypothesis(goal, name)?;
+    match pattern {
+        Pattern::Name(new) if **new == *"rfl" => substitute(goal, name),
+        Pattern::Name(new) => edit::rename(goal, &[(name.clone(), new.clone())]),
+        Pattern::Wildcard if !name.starts_with('#') => Ok(Progress::unchanged(goal.clone())),
+        Pattern::Wildcard => edit::rename(goal, &[(name.clone(), goal.fresh_name("h"))]),
+        Pattern::Tuple(parts) => take_parts(goal, name, parts),
+        Pattern::Alternatives(cases) => take_cases(goal, name, cases),
+    }
+}
+
+/// Takes the hypothesis `name` apart by the patterns of a tuple. The last is for all that is left.
+fn take_parts(goal: &Goal, name: &Name, parts: &[Pattern]) -> Result<Progress> {
+    interrupt::check()?;
     let claim = &hypothesis(goal, name)?.claim;
     let whole = Thm::assume(claim)?;
-    interrupt::check()?;
-    let rest = |parts: &[Pattern], join: fn(Vec<Pattern>) -> Pattern| match parts {
-        [_, last] => last.clone(),
-        _ => join(parts[1..].to_vec()),
+    let take_rest = |goal: &Goal, name: &Name| match parts {
+        [_, last] => take_apart(goal, name, last),
+        _ => take_parts(goal, name, &parts[1..]),
     };
-    match (pattern, claim.formula()) {
-        (Pattern::Name(new), _) if **new == *"rfl" => substitute(goal, name),
-        (Pattern::Name(new), _) => edit::rename(goal, &[(name.clone(), new.clone())]),
-        (Pattern::Wildcard, _) if !name.starts_with('#') => Ok(Progress::unchanged(goal.clone())),
-        (Pattern::Wildcard, _) => edit::rename(goal, &[(name.clone(), goal.fresh_name("h"))]),
-        (Pattern::Tuple(parts), Formula::False) if parts.is_empty() => {
-            Ok(Progress::done(whole.ex_falso(&goal.target)?))
-        }
-        (Pattern::Tuple(parts), Formula::And(p, _) | Formula::Eq(p, _))
-            if parts.len() > 1 && p.ty().is_bool() =>
-        {
-            let (left, right) = (first_name(goal, &parts[0], "left"), temporary(goal, "right"));
+    match (parts, claim.formula()) {
+        ([], Formula::False) => Ok(Progress::done(whole.ex_falso(&goal.target)?)),
+        ([first, _, ..], Formula::And(p, _) | Formula::Eq(p, _)) if p.ty().is_bool() => {
+            let (left, right) = (first_name(goal, first, "left"), temporary(goal, "right"));
             let both = vec![
                 (left.clone(), Part::First.of(&whole)?),
                 (right.clone(), Part::Second.of(&whole)?),
             ];
             replace_hypothesis(goal, name, both)
-                .then(|goal| take_apart(goal, &left, &parts[0]))?
-                .then(|goal| take_apart(goal, &right, &rest(parts, Pattern::Tuple)))
+                .then(|goal| take_apart(goal, &left, first))?
+                .then(|goal| take_rest(goal, &right))
         }
-        (Pattern::Tuple(parts), Formula::Exists(predicate)) if parts.len() > 1 => {
+        ([first, _, ..], Formula::Exists(predicate)) => {
             let body = temporary(goal, "body");
             let marked = splice(goal, name, vec![(body.clone(), claim.clone())]);
             let open = |goal: &Goal, witness: Term| {
@@ -100,29 +105,32 @@ pub fn take_apart(goal: &Goal, name: &Name, pattern: &Pattern) -> Result<Progres
                     whole.exists_elim(&witness, theorem)
                 }))
             };
-            with_new_variable(&marked, predicate, &parts[0], open)?
-                .then(|goal| take_apart(goal, &body, &rest(parts, Pattern::Tuple)))
+            with_new_variable(&marked, predicate, first, open)?.then(|goal| take_rest(goal, &body))
         }
-        (Pattern::Alternatives(parts), Formula::Or(p, q)) if parts.len() > 1 => {
-            let case = temporary(goal, "case");
-            let given = |claim: &Term| splice(goal, name, vec![(case.clone(), claim.clone())]);
-            let mut patterns = [parts[0].clone(), rest(parts, Pattern::Alternatives)].into_iter();
-            Progress::new(vec![given(p), given(q)], move |cases| {
-                whole.or_cases(&cases[0], &cases[1])
-            })
-            .then(|goal| take_apart(goal, &case, &patterns.next().unwrap_or(Pattern::Wildcard)))
-        }
-        (Pattern::Tuple(_), Formula::Or(..)) => {
+        (_, Formula::Or(..)) => {
             Err(error!("{} is a disjunction", claim)
                 .note(error!("its pattern is `(left | right)`")))
         }
-        (Pattern::Tuple(_), _) => {
-            fail!("cannot take {} apart: it is not a conjunction, `<->` or `exists`", claim)
-        }
-        (Pattern::Alternatives(_), _) => {
-            fail!("cannot split {} into cases: it is not a disjunction", claim)
-        }
+        _ => fail!("cannot take {} apart: it is not a conjunction, `<->` or `exists`", claim),
     }
+}
+
+/// Makes a goal for each of the patterns `cases`, which the disjuncts of the hypothesis `name` meet.
+fn take_cases(goal: &Goal, name: &Name, cases: &[Pattern]) -> Result<Progress> {
+    interrupt::check()?;
+    let claim = &hypothesis(goal, name)?.claim;
+    let (Some((p, q)), [first, rest @ ..], 2..) = (claim.as_or(), cases, cases.len()) else {
+        fail!("cannot split {} into cases: it is not a disjunction", claim)
+    };
+    let (whole, case) = (Thm::assume(claim)?, temporary(goal, "case"));
+    let given = |claim: &Term| splice(goal, name, vec![(case.clone(), claim.clone())]);
+    let mut sides = [std::slice::from_ref(first), rest].into_iter();
+    Progress::new(vec![given(p), given(q)], move |sides| whole.or_cases(&sides[0], &sides[1])).then(
+        |goal| match sides.next().unwrap_or_default() {
+            [only] => take_apart(goal, &case, only),
+            several => take_cases(goal, &case, several),
+        },
+    )
 }
 
 fn take_variable_apart(goal: &Goal, variable: &Term, pattern: &Pattern) -> Result<Progress> {

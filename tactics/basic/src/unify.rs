@@ -12,6 +12,8 @@ pub struct Unifier {
     types: Vec<(Type, Type)>,
     values: Map<Name, Term>,
     made: usize,
+    /// The [`Term::variable_bits`] of the variables that it made, so that searches skip other terms.
+    bits: u64,
     /// Equations whose unknown is applied to something that is not yet a pattern.
     postponed: Vec<(Term, Term)>,
     solved: Set<(Term, Term)>,
@@ -29,8 +31,12 @@ pub fn is_unknown_type(ty: &Type) -> bool {
 
 /// The unknowns of `term`, from left to right, each once.
 pub fn unknowns(term: &Term) -> Vec<Term> {
+    unknowns_with(!0, term)
+}
+
+fn unknowns_with(bits: u64, term: &Term) -> Vec<Term> {
     let mut found = Vec::new();
-    term.find_free(!0, |variable| {
+    term.find_free(bits, |variable| {
         if is_unknown(variable) && !found.contains(variable) {
             found.push(variable.clone());
         }
@@ -63,8 +69,19 @@ fn arguments(term: &Term) -> Vec<Term> {
 impl Unifier {
     /// A new unknown of this type, for a variable called `name`.
     pub fn fresh(&mut self, name: &str, ty: &Type) -> Term {
+        self.variable('?', name, ty)
+    }
+
+    fn variable(&mut self, mark: char, name: &str, ty: &Type) -> Term {
         self.made += 1;
-        Term::var(format!("?{}?{name}", self.made), ty)
+        let variable = Term::var(format!("{mark}{}{mark}{name}", self.made), ty);
+        self.bits |= variable.variable_bits();
+        variable
+    }
+
+    /// The [`unknowns`] of a term that has none but this unifier's.
+    pub fn unknowns(&self, term: &Term) -> Vec<Term> {
+        unknowns_with(self.bits, term)
     }
 
     /// A new unknown type.
@@ -82,7 +99,7 @@ impl Unifier {
     pub fn resolve(&self, term: &Term) -> Result<Term> {
         let term = term.subst(&self.types, &[])?;
         let mut pairs = Vec::new();
-        for unknown in unknowns(&term) {
+        for unknown in self.unknowns(&term) {
             if let Some(value) = unknown.as_var().and_then(|name| self.values.get(name)) {
                 pairs.push((unknown, self.resolve(value)?));
             }
@@ -166,7 +183,7 @@ impl Unifier {
             }
             _ => Ok(false),
         };
-        if given.iter().all(|argument| unknowns(argument).is_empty()) {
+        if given.iter().all(|argument| self.unknowns(argument).is_empty()) {
             return Ok(self.attempt(by_abstraction)? || self.attempt(by_argument)?);
         }
         Ok(self.attempt(by_argument)? || self.attempt(by_abstraction)?)
@@ -194,7 +211,7 @@ impl Unifier {
         }
         let escapes = |found: &Term| is_opened(found) || found.as_var() == unknown.as_var();
         match unknown.as_var() {
-            Some(name) if value.find_free(!0, escapes).is_none() => {
+            Some(name) if value.find_free(self.bits, escapes).is_none() => {
                 self.values.insert(name.clone(), value);
                 Ok(true)
             }
@@ -203,8 +220,7 @@ impl Unifier {
     }
 
     fn open(&mut self, name: &str, ty: &Type) -> Term {
-        self.made += 1;
-        Term::var(format!("!{}!{name}", self.made), ty)
+        self.variable('!', name, ty)
     }
 
     /// Resolves `term` if its head is a known unknown or an abstraction with an argument.

@@ -108,8 +108,16 @@ impl Goal {
 
     /// Checks that `theorem` proves this goal.
     pub fn check(&self, theorem: &Thm) -> Result<()> {
-        let claims = if theorem.hyps().is_empty() { Vec::new() } else { self.claims() };
-        holm_logic::axioms::require_sequent(theorem, &claims, &self.target)
+        // Every step is checked, and most use few hypotheses, and recent ones.
+        let claims = self.hypotheses.iter().rev().map(|hypothesis| &hypothesis.claim);
+        let (mut missing, mut used) = (theorem.hyps().len(), Set::default());
+        for claim in claims {
+            if missing == 0 {
+                break;
+            }
+            missing -= usize::from(theorem.has_hyp(claim) && used.insert(claim.clone()));
+        }
+        holm_logic::axioms::require_sequent(theorem, &Vec::from_iter(used), &self.target)
     }
 }
 
