@@ -7,6 +7,7 @@
 pub(crate) mod bounded;
 pub(crate) mod conditions;
 pub(crate) mod diagnose;
+mod guesses;
 mod long_arrays;
 mod meaning;
 mod mend;

@@ -67,6 +67,10 @@ impl Findings {
         findings.counterexample = checked.map(|found| printer.error(&found.describe()));
         if always_suggests || findings.counterexample.is_some() {
             let hypotheses = holm_refute::abduce(env, goal).unwrap_or_default();
+            // The counterexample's variables may be instances of these, with the same names.
+            let own = hypotheses.iter().flat_map(holm_logic::TermExt::free_vars);
+            let locals: Vec<Term> = goal.variables.iter().cloned().chain(own).collect();
+            let printer = Printer::new(env).locals(&locals);
             findings.suggestions = hypotheses.iter().map(|claim| printer.term(claim)).collect();
         }
         if !findings.suggestions.is_empty() {

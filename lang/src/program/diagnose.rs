@@ -7,7 +7,7 @@ use holm_refute::Effort;
 use holm_syntax::ast::Span;
 
 use super::bounded::{self, Aim, Finding, Run};
-use super::mend::{Remedy, remedy};
+use super::mend::{Clause, Remedy, seek_remedies};
 use super::obligation::{Failure, Obligation};
 use super::unroll::Event;
 use super::{Duty, Program, Statement, name_of};
@@ -15,9 +15,8 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Findings, SourceFile};
 use crate::print::Printer;
 
-/// How many further obligations a report lists, and for how many it seeks a remedy.
+/// How many further obligations a report lists.
 const MOST_LISTED: usize = 8;
-const MOST_MENDED: usize = 3;
 
 /// How many steps are shown at each end of a long run.
 const STEPS_SHOWN: usize = 12;
@@ -186,22 +185,9 @@ impl Doctor<'_> {
         if has_no_run {
             report.notes.extend(self.doubts(failures[0].0));
         }
-        for obligation in open.into_iter().take(MOST_MENDED) {
-            let (clause, place) = match remedy(self.context, self.program, obligation)? {
-                Some(Remedy::Invariant(term, span)) => (
-                    format!("invariant {}", self.show(&term)),
-                    self.line(" to the loop on line ", span, ""),
-                ),
-                Some(Remedy::Precondition(term)) => {
-                    (format!("requires {}", self.show(&term)), String::new())
-                }
-                None => continue,
-            };
-            if !findings.suggestions.contains(&clause) {
-                report.notes.push(format!("adding `{clause}`{place} proves `{}`", obligation.name));
-                findings.suggestions.push(clause);
-            }
-        }
+        seek_remedies(self.context, self.program, &open, |remedy| {
+            self.show_remedy(&remedy, report, findings);
+        })?;
         if may_hold && findings.suggestions.is_empty() && failures[0].0.duty != Duty::Ends {
             report.notes.push(
                 "if it does hold, `by hammer` after the body may find the lemma that it needs"
@@ -209,6 +195,30 @@ impl Doctor<'_> {
             );
         }
         Ok(())
+    }
+
+    fn show_remedy(&self, remedy: &Remedy, report: &mut Diagnostic, findings: &mut Findings) {
+        let show = |clause: &Clause| match clause {
+            Clause::Invariant(term, span) => (
+                format!("invariant {}", self.show(term)),
+                self.line(" to the loop on line ", *span, ""),
+            ),
+            Clause::Precondition(term) => (format!("requires {}", self.show(term)), String::new()),
+        };
+        let clauses: Vec<_> = remedy.clauses.iter().map(show).collect();
+        if clauses.iter().all(|(clause, _)| findings.suggestions.contains(clause)) {
+            return;
+        }
+        let names: Vec<&str> = remedy.settled.iter().map(|own| own.name.as_str()).collect();
+        let proves = format!("proves `{}`", names.join("`, `"));
+        report.notes.push(match &clauses[..] {
+            [(clause, place)] => format!("adding `{clause}`{place} {proves}"),
+            _ => {
+                let lines = clauses.iter().map(|(clause, place)| format!("\n  `{clause}`{place}"));
+                format!("adding these {proves}:{}", lines.collect::<String>())
+            }
+        });
+        findings.suggestions.extend(clauses.into_iter().map(|(clause, _)| clause));
     }
 
     /// The usual reasons for an obligation to fail though no run does.

@@ -1,139 +1,207 @@
-//! The search for the invariant or the precondition that a program lacks.
+//! The search for the invariants or the precondition that a program lacks.
+//!
+//! All guesses are put on trial together, since one invariant often needs another. Those that are not
+//! proved go, until the rest prove each other. Then those go that no open obligation needs.
 
 use holm_goal::Context;
-use holm_logic::number::Op;
 use holm_logic::prelude::*;
 use holm_syntax::ast::Span;
 
 use super::conditions::Conditions;
+use super::guesses::guesses;
 use super::obligation::{Obligation, attempt};
-use super::safety::{LENGTH, binary, int, is_int};
-use super::{Claim, Duty, Loop, Program, Statement, modified, name_of};
+use super::{Claim, Duty, Program, Statement, name_of};
 
-/// How many invariants are tried for one loop, and the prover's steps for each of their obligations.
-const MOST_CANDIDATES: usize = 16;
+/// For how many obligations a hypothesis is sought, and for how many loops guesses are made.
+const MOST_ABDUCED: usize = 3;
+const MOST_LOOPS: usize = 4;
+/// The prover's steps for each obligation of a trial, and how many it may fail on in all.
 const STEPS: u64 = 100_000;
+const MOST_FAILURES: usize = 250;
 
-/// The place of an invariant that is on trial, which no text has.
-const ON_TRIAL: Span = Span { start: usize::MAX, end: usize::MAX };
+/// Clauses that are proved to settle some obligations.
+pub(super) struct Remedy<'a> {
+    pub clauses: Vec<Clause>,
+    pub settled: Vec<&'a Obligation>,
+}
 
-/// A clause that is proved to settle an obligation.
-pub(super) enum Remedy {
+/// Something to add to a program.
+pub(super) enum Clause {
     /// An invariant, itself proved, for the loop whose test stands there.
     Invariant(Term, Span),
     Precondition(Term),
 }
 
-/// Looks for a clause that settles `obligation`.
-pub(super) fn remedy(
+/// Looks for clauses that settle some of the `open` obligations, and tells of each as it is found.
+pub(super) fn seek_remedies<'a>(
     context: &Context,
     program: &Program,
-    obligation: &Obligation,
-) -> Result<Option<Remedy>> {
-    let wanted =
-        Error::attempt(holm_refute::abduce(context.env, &obligation.goal))?.unwrap_or_default();
-    let statements = program.statements();
-    for &span in obligation.loops.iter().rev() {
-        let Some(own) = statements.iter().find_map(|statement| match statement {
-            Statement::While(own) if own.span == span => Some(own),
-            _ => None,
-        }) else {
-            continue;
-        };
-        for invariant in candidates(program, own, obligation, &wanted)? {
-            if settles(context, program, obligation, span, &invariant)? {
-                return Ok(Some(Remedy::Invariant(invariant, span)));
+    open: &[&'a Obligation],
+    mut tell: impl FnMut(Remedy<'a>),
+) -> Result<()> {
+    let mut wanted = Vec::new();
+    for &obligation in open.iter().take(MOST_ABDUCED) {
+        let lacking = Error::attempt(holm_refute::abduce(context.env, &obligation.goal))?;
+        for term in lacking.unwrap_or_default() {
+            // Past a loop, a precondition would more often rule out the loop than mend anything.
+            if !obligation.loops.is_empty() {
+                wanted.push(in_own_words(obligation, &term)?);
+            } else if term.free_vars().iter().all(|own| program.parameters.contains(own)) {
+                let clauses = vec![Clause::Precondition(term)];
+                tell(Remedy { clauses, settled: vec![obligation] });
+                break;
             }
         }
     }
-    // Past a loop, a precondition would more often rule out the loop than mend anything.
-    let is_of_input = |term: &Term| {
-        obligation.loops.is_empty()
-            && term.free_vars().iter().all(|own| program.parameters.contains(own))
-    };
-    Ok(wanted.into_iter().find(is_of_input).map(Remedy::Precondition))
+    let looping: Vec<_> = open.iter().copied().filter(|own| !own.loops.is_empty()).collect();
+    let guessed = invariants_to_try(program, &looping, &wanted)?;
+    let mut trial = Trial { context, program, guessed, proofs: Map::default(), failures: 0 };
+    trial.remedy(looping)?.into_iter().for_each(tell);
+    Ok(())
 }
 
-/// What the obligation lacks, then what it claims, and then the bounds that loops usually keep.
-fn candidates(
-    program: &Program,
-    own: &Loop,
-    obligation: &Obligation,
-    wanted: &[Term],
-) -> Result<Vec<Term>> {
+/// A term of the goal of `obligation`, with the program's variables for their versions.
+fn in_own_words(obligation: &Obligation, term: &Term) -> Result<Term> {
     let variable = |(shown, version): &(Term, Term)| {
         (shown.clone(), Term::var(name_of(version), version.ty()))
     };
-    let plain: Vec<_> = obligation.versions.iter().map(variable).collect();
-    let mut found =
-        wanted.iter().map(|term| term.subst(&[], &plain)).collect::<Result<Vec<_>, _>>()?;
-    found.extend([obligation.claim.clone()].into_iter().filter(|claim| claim.ty().is_bool()));
-    for part in own.test.conjuncts() {
-        if let Some((number, Op::Lt, [left, right])) = number::as_operation(part) {
-            found.push(number.op(Op::Le).call(&[left, right])?);
+    Ok(term.subst(&[], &obligation.versions.iter().map(variable).collect::<Vec<_>>())?)
+}
+
+fn invariants_to_try(
+    program: &Program,
+    open: &[&Obligation],
+    wanted: &[Term],
+) -> Result<Vec<(Term, Span)>> {
+    let mut claims = Vec::new();
+    for obligation in open.iter().filter(|own| own.claim.ty().is_bool()) {
+        claims.push(obligation.claim.clone());
+        if obligation.duty == Duty::Postcondition {
+            claims.push(in_own_words(obligation, &obligation.goal.target)?);
         }
     }
-    let (changes, visible) = (modified(&own.body), [&program.parameters[..], &own.scope].concat());
-    let lengths: Vec<Term> =
-        visible.iter().filter_map(|array| LENGTH.call(&[array]).ok()).collect();
-    for changed in own.scope.iter().filter(|variable| changes.contains(variable)) {
-        if is_int(changed) {
-            found.push(binary(Op::Le, &int(0)?, changed)?);
-            for limit in lengths
-                .iter()
-                .chain(visible.iter().filter(|other| is_int(other) && *other != changed))
-            {
-                found.push(binary(Op::Le, changed, limit)?);
-            }
-        } else if let Ok(length) = LENGTH.call(&[changed]) {
-            for other in lengths.iter().filter(|other| **other != length) {
-                found.push(length.equals(other)?);
-            }
-        }
-    }
-    let mut seen = Set::default();
-    found.retain(|term| {
-        let free = term.free_vars();
-        free.iter().all(|own| visible.contains(own))
-            && free.iter().any(|own| changes.contains(own))
-            && seen.insert(term.clone())
+    let loops = program.statements().into_iter().filter_map(|statement| match statement {
+        Statement::While(own) => Some(own),
+        _ => None,
     });
-    found.truncate(MOST_CANDIDATES);
+    let loops = loops.filter(|own| open.iter().any(|other| other.loops.contains(&own.span)));
+    let mut found = Vec::new();
+    for own in loops.take(MOST_LOOPS) {
+        let guessed = guesses(program, own, wanted, &claims)?;
+        found.extend(guessed.into_iter().map(|guess| (guess, own.span)));
+    }
     Ok(found)
 }
 
-/// Whether `invariant` is proved of the loop at `span`, and with it `obligation`.
-fn settles(
-    context: &Context,
-    program: &Program,
-    obligation: &Obligation,
-    span: Span,
-    invariant: &Term,
-) -> Result<bool> {
-    let mut mended = program.clone();
-    strengthen(&mut mended.body, span, invariant);
-    let obligations = Conditions::of(&mended)?.obligations;
-    let is_same = |own: &&Obligation| {
-        (own.span, own.duty, &own.claim) == (obligation.span, obligation.duty, &obligation.claim)
-    };
-    for own in obligations
-        .iter()
-        .filter(is_same)
-        .chain(obligations.iter().filter(|own| own.span == ON_TRIAL))
-    {
-        if attempt(context, &own.goal, &format!("smt (steps := {STEPS})"))?.is_none() {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+/// What tells an obligation from others, whichever invariants are on trial.
+type Key = (usize, Duty, Term, usize);
+
+/// The place of the guess of this number, which no text has.
+fn place_of(guess: usize) -> Span {
+    Span { start: usize::MAX - guess, end: usize::MAX }
 }
 
-fn strengthen(block: &mut [Statement], span: Span, invariant: &Term) {
+struct Trial<'a> {
+    context: &'a Context<'a>,
+    program: &'a Program,
+    /// Each with the place of its loop's test.
+    guessed: Vec<(Term, Span)>,
+    /// The latest theorem for each obligation. Most survive the loss of a guess.
+    proofs: Map<Key, Thm>,
+    failures: usize,
+}
+
+impl Trial<'_> {
+    fn remedy<'a>(&mut self, open: Vec<&'a Obligation>) -> Result<Option<Remedy<'a>>> {
+        let mut kept: Vec<usize> = (0..self.guessed.len()).collect();
+        let mut settled = Vec::new();
+        while !kept.is_empty() {
+            let (before, obligations) = (kept.len(), self.obligations(&kept)?);
+            for guess in std::mem::take(&mut kept) {
+                if self.proves(&obligations, |own| own.span == place_of(guess))? {
+                    kept.push(guess);
+                }
+            }
+            if kept.len() == before {
+                for &obligation in &open {
+                    if self.proves(&obligations, |own| is_same(own, obligation))? {
+                        settled.push(obligation);
+                    }
+                }
+                break;
+            }
+        }
+        if settled.is_empty() {
+            return Ok(None);
+        }
+        let is_due = |own: &Obligation| {
+            own.span.end == usize::MAX || settled.iter().any(|other| is_same(own, other))
+        };
+        for place in (0..kept.len()).rev() {
+            let fewer = [&kept[..place], &kept[place + 1..]].concat();
+            if !fewer.is_empty() && self.proves(&self.obligations(&fewer)?, is_due)? {
+                kept = fewer;
+            }
+        }
+        kept.sort_by_key(|&guess| (self.guessed[guess].1.start, self.guessed[guess].0.size()));
+        let clause = |guess: usize| {
+            let (term, span) = self.guessed[guess].clone();
+            Clause::Invariant(term, span)
+        };
+        Ok(Some(Remedy { clauses: kept.into_iter().map(clause).collect(), settled }))
+    }
+
+    /// The program's obligations, once these guesses are among its invariants.
+    fn obligations(&self, guesses: &[usize]) -> Result<Vec<Obligation>> {
+        let mut mended = self.program.clone();
+        for &guess in guesses {
+            let (term, span) = &self.guessed[guess];
+            let claim = Claim::new(Duty::Entry, term.clone(), place_of(guess));
+            strengthen(&mut mended.body, *span, &claim);
+        }
+        Ok(Conditions::of(&mended)?.obligations)
+    }
+
+    fn proves(&mut self, all: &[Obligation], is_due: impl Fn(&Obligation) -> bool) -> Result<bool> {
+        for (place, own) in all.iter().enumerate().filter(|(_, own)| is_due(own)) {
+            let earlier = all[..place].iter().filter(|other| is_same(other, own)).count();
+            let key = (own.span.start, own.duty, own.claim.clone(), earlier);
+            if self.proofs.get(&key).is_some_and(|known| own.goal.check(known).is_ok()) {
+                continue;
+            } else if self.failures == MOST_FAILURES {
+                return Ok(false);
+            }
+            match attempt(self.context, &own.goal, &script(own))? {
+                Some(theorem) => self.proofs.insert(key, theorem),
+                None => {
+                    self.failures += 1;
+                    return Ok(false);
+                }
+            };
+        }
+        Ok(true)
+    }
+}
+
+/// `auto` unfolds functions, as equations often need. It is slow to fail, so tests come first.
+fn script(obligation: &Obligation) -> String {
+    let (smt, tests, auto) = (STEPS, STEPS / 5, 2 * STEPS);
+    match obligation.claim.as_eq() {
+        Some(_) => format!(
+            "first [smt (steps := {smt}) | {{ refute (steps := {tests}); auto (steps := {auto}) }}]"
+        ),
+        None => format!("smt (steps := {smt})"),
+    }
+}
+
+fn is_same(a: &Obligation, b: &Obligation) -> bool {
+    (a.span, a.duty, &a.claim) == (b.span, b.duty, &b.claim)
+}
+
+fn strengthen(block: &mut [Statement], span: Span, invariant: &Claim) {
     for statement in block {
         match statement {
-            Statement::While(own) if own.span == span => {
-                own.invariants.push(Claim::new(Duty::Entry, invariant.clone(), ON_TRIAL));
-            }
+            Statement::While(own) if own.span == span => own.invariants.push(invariant.clone()),
             Statement::While(own) => strengthen(&mut own.body, span, invariant),
             Statement::If(branch) => {
                 strengthen(&mut branch.yes, span, invariant);

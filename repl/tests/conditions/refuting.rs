@@ -40,6 +40,8 @@ fn false_theorems_get_small_counterexamples() {
         ("(r : 'a -> 'a -> bool) (x y : 'a) : star r x y -> star r y x", "x = a"),
         ("(f g : nat -> nat) (n : nat) : f (g n) = g (f n)", "f = fun"),
         ("(x : word 32) : x <= x + 1", "x = 4294967295"),
+        ("(x : word 'n) : x + 1 != 0", "x = 255, `'n` has 8 elements"),
+        ("(x : word 'n) : x + 2 != x", "x = 0, `'n` has 1 element"),
         ("(x y : int) : x + y = 12345 -> x - y != 4321", "x = 8333, y = 4012"),
         ("(p : positive) : 2 <= positive.rep p", "mk 1"),
         ("(a b : bag int) : a + b = a", "to_bag [0]"),
@@ -75,6 +77,7 @@ fn true_and_unspecified_claims_are_never_refuted() {
         "(xs : list int) : xs.[length xs] = 0",
         ": Leaf.key = 0",
         ": hidden = 2",
+        "(x : word 'n) : x - x = 0",
         ": chain 3000000 != {}",
         "(p : positive) : 0 < positive.rep p",
         "(a b : bag int) : a + b = b + a",
@@ -108,6 +111,11 @@ fn the_missing_hypothesis_comes_first() {
         ("(a b c : int) : a <= b -> a * c <= b * c", "0 <= c"),
         ("(xs : list int) (n : nat) : length (take n xs) = n", "n <= length xs"),
         ("(s t : set int) : (s \\ t) ∪ t = s", "subset t s"),
+        ("(r s t : int) : s = r * r -> s + t = (r + 1) * (r + 1)", "t = 2 * r + 1"),
+        ("(a b y : int) : y = b ^ 3 -> y + 3 * a + 3 * b + 1 = (b + 1) ^ 3", "a = b * b"),
+        ("(a b : int) : a / b * b = a", "a % b = 0"),
+        ("(x : word 8) : x < x + 1", "x < 255"),
+        ("(x y : word 'n) : x - y = y - x", "x = y"),
         ("(xs : list int) : head xs :: tail xs = xs", "xs != []"),
         ("(a : array int) (i : int) : a.[i] in a", "0 <= i /\\ i < length a"),
     ];
@@ -138,6 +146,12 @@ fn a_suggestion_says_what_the_goal_comes_to() {
         ("(not (= a b))", "(live b)", "(path a b)"),
         // Two parts of three.
         ("(<= 0 m)", "(and (<= 0 m) (< i n) (< j m))", "(and (< i n) (< j m))"),
+        // The shape that the goal's quantifier asks about.
+        (
+            "(path a b)",
+            "(exists ((x A) (k Int)) (and (= b (put x k)) (path x b) (= k i)))",
+            "(= b (put a i))",
+        ),
         // Why a branch is never taken.
         ("(and (= j (+ i 1)) (< n j))", "false", "(< i n)"),
     ];

@@ -43,6 +43,37 @@ fn a_weak_invariant_is_unknown_and_mended() {
 }
 
 #[test]
+fn suggested_invariants_complete_the_program() {
+    let programs = [
+        "(a b : int) returns (r : int) requires 0 <= b ensures r = a * b
+         { r := 0; var i := b; while 0 < i HERE { r := r + a; i := i - 1; } }",
+        "(a b : nat) returns (x : nat) ensures x = gcd a b
+         { x := a; var y := b; while y != 0 HERE decreasing y { x, y := y, x % y; } }",
+        "(xs : list int) returns (n : nat) ensures n = length xs
+         { n := 0; var ys := xs; while ys != [] HERE { n := n + 1; ys := tail ys; } }",
+        "(a : array int) returns (b : array int)
+         ensures forall j, 0 <= j /\\ j < a.length -> b.[j] = a.[j] + 1
+         { b := a; for 0 <= i < a.length HERE { b.[i] := b.[i] + 1; } }",
+        "(a : array int) (key : int) returns (r : int)
+         ensures r < 0 -> ~exists j, 0 <= j /\\ j < a.length /\\ a.[j] = key
+         { var i := 0; while i < a.length HERE { if a.[i] = key { return i; } i := i + 1; } r := -1; }",
+        "(n : int) returns (s : int) requires 0 <= n ensures s = n * n
+         { s := 0; var i, odd := 0, 1;
+           while i < n invariant i <= n /\\ s = i * i HERE { s, i, odd := s + odd, i + 1, odd + 2; } }",
+    ];
+    for program in programs {
+        let (desk, source) = (Desk::new(), format!("program p {program}"));
+        desk.write("weak.holm", &source.replace("HERE", ""));
+        let (status, report) = desk.run("check --json --timeout 120 --solvers none weak.holm", "");
+        let verdict: serde_json::Value = serde_json::from_str(&report).unwrap();
+        let clauses: Vec<String> =
+            serde_json::from_value(verdict["suggestions"].clone()).expect(&report);
+        assert_eq!((status, &verdict["status"]), (1, &"unknown".into()));
+        reports(&source.replace("HERE", &clauses.join(" ")), 0, &["1 of 1 proved"]);
+    }
+}
+
+#[test]
 fn a_wrong_program_is_refuted_by_a_run() {
     let source = "program has (a : array 'a) (key : 'a) returns (found : bool)
         ensures found <-> exists k, 0 <= k /\\ k < a.length /\\ a.[k] = key

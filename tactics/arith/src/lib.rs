@@ -14,12 +14,14 @@ mod lemmas;
 mod operator;
 mod polynomial;
 mod rational;
+mod remainders;
 mod replay;
 mod ring;
 mod search;
 mod shape;
 
 pub use certificate::{Certificate, Conflict, Lemma, Lit};
+pub use remainders::remainders;
 pub use replay::{Replay, evaluate};
 pub use ring::{RING, ring_equal};
 pub use search::{Final, Solver, TermId, Value, Waypoint};

@@ -104,6 +104,13 @@ impl Polynomial {
         self.0.iter().flat_map(|(monomial, _)| monomial.factors()).copied()
     }
 
+    /// The terms that are one leaf, which occurs in no other term.
+    pub fn defined(&self) -> impl Iterator<Item = &(Monomial, Rat)> {
+        let occurs_once = |leaf: &Leaf| self.leaves().filter(|x| x == leaf).count() == 1;
+        let terms = self.0.iter();
+        terms.filter(move |(monomial, _)| matches!(monomial.factors(), [leaf] if occurs_once(leaf)))
+    }
+
     /// What divides the coefficients of the variable terms into coprime integers.
     pub fn content(&self) -> Rat {
         Rat::content(self.variable_terms().iter().map(|(_, c)| c))

@@ -15,6 +15,7 @@ mod subtypes;
 mod tactics;
 mod testing;
 mod trials;
+mod widths;
 
 use holm_goal::Goal;
 use holm_logic::prelude::*;
@@ -111,6 +112,9 @@ pub fn refute_by(
     effort: Effort,
     search: &dyn Fn(&mut ModelFinder, u64) -> Result<bool>,
 ) -> Result<Option<Counterexample>> {
+    if let Some(found) = widths::refute(env, goal, effort)? {
+        return Ok(Some(found));
+    }
     let steps = match effort {
         Effort::Quick => 300_000,
         Effort::Thorough => 10_000_000,

@@ -6,7 +6,7 @@ use holm_logic::prelude::*;
 
 use crate::certificate::{Proof, Relation};
 use crate::expand::Leaves;
-use crate::polynomial::{Leaf, Monomial, Polynomial};
+use crate::polynomial::{Monomial, Polynomial};
 use crate::rational::Rat;
 
 /// The work that one basis may take, in terms of polynomials computed.
@@ -49,9 +49,7 @@ impl Fact {
 
     /// A term that is one leaf, which occurs in no other term.
     pub fn defined(&self) -> Option<&(Monomial, Rat)> {
-        let occurs_once = |leaf: &Leaf| self.polynomial.leaves().filter(|x| x == leaf).count() == 1;
-        let mut terms = self.polynomial.terms().iter();
-        terms.find(|(monomial, _)| matches!(monomial.factors(), [leaf] if occurs_once(leaf)))
+        self.polynomial.defined().next()
     }
 
     fn leading(&self) -> &Monomial {

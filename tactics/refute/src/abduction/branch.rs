@@ -3,7 +3,7 @@
 use holm_logic::prelude::*;
 use holm_smt::Branch;
 
-use super::conjectures::{LARGEST_ATOM, length, merged, opposite};
+use super::conjectures::{LARGEST_ATOM, is_product, length, merged, opposite};
 use super::question::Question;
 use super::residues::Facts;
 
@@ -13,6 +13,9 @@ const MOST_MATES: usize = 3;
 const MOST_JOINED: usize = 3;
 /// The most failed claims that are put in other words.
 const MOST_WANTED: usize = 8;
+/// The most equations under which a claim is multiplied out, and the most of its forms that are tried.
+const MOST_EQUATIONS: usize = 100;
+const MOST_REMAINDERS: usize = 3;
 /// The most symbols in a claim that is looked at.
 pub const LARGEST_CLAIM: usize = 4 * LARGEST_ATOM;
 
@@ -87,6 +90,30 @@ fn forms(claim: &Term, classes: &Classes, facts: &Facts, question: &Question) ->
     let residues = facts.residues(claim, question)?;
     let all = merged([(1, &residues), (1, &rewritten)]).into_iter();
     Ok(all.filter(|own| length(own) <= LARGEST_ATOM && question.is_sayable(own)).cloned().collect())
+}
+
+/// What the `failing` parts of the goal come to as polynomials, under its own equations and those by
+/// which the branch unfolds a function to a product.
+pub fn multiplied_out(branch: &Branch, failing: &[Term], question: &Question) -> Result<Vec<Term>> {
+    let is_short = |claim: &&Term| length(claim) <= LARGEST_CLAIM;
+    let holding = branch.literals.iter().filter(|(_, truth)| *truth).map(|(atom, _)| atom);
+    let is_call = |term: &Term| term.as_app().is_some() && !holm_arith::is_interpreted(term);
+    let has_product = |term: &Term| term.subterms().any(is_product);
+    let naming = holding.filter(is_short).filter(|atom| {
+        atom.as_eq()
+            .is_some_and(|(a, b)| is_call(a) && has_product(b) || is_call(b) && has_product(a))
+    });
+    let equations = question.hypotheses.iter().filter(is_short).chain(naming);
+    let equations = equations.filter(|own| own.as_eq().is_some() && question.is_sayable(own));
+    let equations: Vec<Term> = equations.take(MOST_EQUATIONS).cloned().collect();
+    let mut found = Vec::new();
+    for part in failing.iter().filter(is_short).take(MOST_JOINED) {
+        let claim = part.as_not().map_or_else(|| Ok(part.clone()), opposite)?;
+        let forms = holm_arith::remainders(&claim, &equations)?.into_iter();
+        let forms = forms.filter(|own| length(own) <= LARGEST_ATOM && question.is_sayable(own));
+        found.extend(forms.take(MOST_REMAINDERS));
+    }
+    Ok(found)
 }
 
 /// What the `failing` parts of the goal come to, and the opposites of what holds on the branch.

@@ -62,7 +62,8 @@ pub fn by_relevance(hypotheses: &[Term], conclusion: &Term) -> Vec<Term> {
     found
 }
 
-fn is_atom(term: &Term) -> bool {
+/// Whether `term` is a short formula with no connective at its top.
+pub fn is_atom(term: &Term) -> bool {
     let is_atomic = match term.formula() {
         Formula::Eq(left, _) => !left.ty().is_bool(),
         other => matches!(other, Formula::Atom),
@@ -77,6 +78,12 @@ pub fn is_predicate(term: &Term) -> bool {
         && term.as_eq().is_none()
         && TRIGGER.matches::<2>(term).is_none()
         && number::as_operation::<2>(term).is_none()
+}
+
+/// Whether `term` is a product of two factors that both have a variable.
+pub fn is_product(term: &Term) -> bool {
+    matches!(number::as_operation::<2>(term), Some((_, Op::Mul, factors))
+        if factors.iter().all(|own| own.variable_bits() != 0))
 }
 
 /// The negation of a formula as people write it: `b < a` for `~(a <= b)`.
@@ -149,12 +156,21 @@ pub fn terms(claims: &[Term], left_out: &Set<&Term>) -> Vec<Term> {
     terms
 }
 
-/// Bounds and equations between `terms`, first between the earliest.
+/// Bounds and equations between `terms`, first between the earliest. Zero comes before them, and
+/// after them one, or the greatest word.
 pub fn comparisons(terms: &[Term]) -> Result<Vec<Term>> {
-    let numbers = [Number::Nat, Number::Int, Number::Real].into_iter();
-    let numbers = numbers.filter(|own| terms.iter().any(|t| Number::of(t.ty()) == Some(*own)));
-    let zeros = numbers.map(|number| number.numeral(&0.into())).collect::<Result<Vec<_>>>()?;
-    let terms: Vec<_> = zeros.iter().chain(terms.iter().filter(|t| !zeros.contains(t))).collect();
+    let (mut first, mut last, mut seen) = (Vec::new(), Vec::new(), Set::default());
+    for ty in terms.iter().map(Term::ty).filter(|ty| seen.insert(*ty)) {
+        let width = holm_bitvec::width(ty).filter(|width| *width <= u128::BITS as usize);
+        if Number::of(ty).is_some() || width.is_some() {
+            let mark = width.map_or(1, |width| u128::MAX >> (u128::BITS as usize - width));
+            first.push(number::numeral(ty, &0.into())?);
+            last.push(number::numeral(ty, &mark.into())?);
+        }
+    }
+    let mut seen = Set::default();
+    let terms = first.iter().chain(terms).chain(&last);
+    let terms: Vec<_> = terms.filter(|term| seen.insert(*term)).collect();
     let mut found = Vec::new();
     for (place, b) in terms.iter().enumerate() {
         for a in terms[..place].iter().filter(|a| a.ty() == b.ty()) {
@@ -183,6 +199,17 @@ pub fn comparisons(terms: &[Term]) -> Result<Vec<Term>> {
                     found.extend([number.op(Op::Le).call(&[x, &next])?, x.equals(&next)?]);
                 }
             }
+        }
+    }
+    Ok(found)
+}
+
+/// That a division of integers among `terms` leaves no remainder.
+pub fn exact_divisions(terms: &[Term]) -> Result<Vec<Term>> {
+    let mut found = Vec::new();
+    for operation in terms.iter().filter_map(number::as_operation::<2>) {
+        if let (number @ (Number::Nat | Number::Int), Op::Div, operands) = operation {
+            found.push(number.op(Op::Mod).call(&operands)?.equals(&number.numeral(&0.into())?)?);
         }
     }
     Ok(found)

@@ -32,6 +32,7 @@ pub fn abduce(env: &Env, goal: &Goal) -> Result<Vec<Term>> {
     let lemmas = conjectures::lemmas(env, &claims)?;
     question.hints = conjectures::literals(lemmas.iter().flat_map(|lemma| lemma.strip_imp().0))?;
     question.hints.extend(conjectures::of_collections(env, &question.terms)?);
+    question.hints.extend(conjectures::exact_divisions(&question.terms)?);
     question.background =
         [claims::background(env, &[&lemmas[..], &claims, &question.hints].concat())?, lemmas]
             .concat();

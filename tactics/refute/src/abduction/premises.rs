@@ -2,7 +2,7 @@
 
 use holm_logic::prelude::*;
 
-use super::conjectures::{argument_cost, is_predicate, length, tuples};
+use super::conjectures::{argument_cost, is_atom, is_predicate, length, tuples};
 use super::question::Question;
 
 /// The most instances of one predicate.
@@ -31,10 +31,24 @@ fn symbols(formula: &Term) -> impl Iterator<Item = &Term> {
     formula.subterms().filter(|part| part.as_var().or(part.as_const().map(Const::name)).is_some())
 }
 
-/// The atoms of the quantified hypotheses, first from those that share a rare symbol with the goal.
+/// Whether `atom` gives a term of the goal a shape, as `xs = y :: ys` does under `forall y ys`.
+fn is_shape(atom: &Term) -> bool {
+    let is_shape = |subject: &Term, shape: &Term| {
+        let (head, fields) = shape.spine();
+        subject.loose() == 0
+            && head.loose() == 0
+            && number::as_operation::<2>(shape).is_none()
+            && fields.iter().all(|field| matches!(field.kind(), Kind::Bound(_)))
+    };
+    is_atom(atom) && atom.as_eq().is_some_and(|(a, b)| is_shape(a, b) || is_shape(b, a))
+}
+
+/// The atoms under the conclusion's quantifiers, and then those of the quantified hypotheses, first
+/// from those that share a rare symbol with the goal.
 fn templates(question: &Question) -> Result<Vec<Template>> {
     let mut counts = Map::<&Term, usize>::default();
-    let known = || question.background.iter().chain(&question.hypotheses);
+    let known =
+        || question.background.iter().chain(&question.hypotheses).chain([&question.conclusion]);
     known().flat_map(symbols).for_each(|symbol| *counts.entry(symbol).or_default() += 1);
     let mut distances = Map::<&Term, usize>::default();
     for (place, claim) in question.relevant.iter().enumerate().take(MOST_PREDICATES) {
@@ -47,7 +61,9 @@ fn templates(question: &Question) -> Result<Vec<Template>> {
         interrupt::check()?;
         let remoteness = |symbol| Some(counts[symbol] * (1 + distances.get(symbol)?));
         let remoteness = symbols(claim).filter_map(remoteness).min().unwrap_or(usize::MAX);
-        let atoms = claim.subterms().filter(|atom| atom.loose() > 0 && is_predicate(atom));
+        let remoteness = if *claim == question.conclusion { 0 } else { remoteness };
+        let atoms = claim.subterms().filter(|atom| atom.loose() > 0);
+        let atoms = atoms.filter(|atom| is_predicate(atom) || is_shape(atom));
         ranked.extend(atoms.map(|atom| ((remoteness, length(atom)), atom)));
     }
     ranked.sort_by_key(|&(rank, _)| rank);

@@ -1,11 +1,10 @@
 //! A goal taken apart, and what can be told of a conjecture from its form alone.
 
 use holm_goal::Goal;
-use holm_logic::number::Op;
 use holm_logic::prelude::*;
 
 use super::branch::Classes;
-use super::conjectures::{self, length, opposite};
+use super::conjectures::{self, is_product, length, opposite};
 use crate::Effort;
 use crate::claims::{TRIGGER, has_quantifier};
 
@@ -205,6 +204,7 @@ impl Question {
     pub fn polished(&self, conjecture: &Term, classes: &Classes) -> Option<Term> {
         let unfolded = conjecture.subst(&[], &self.names).ok()?;
         let polished = match unfolded.as_not() {
+            _ if self.hints.contains(conjecture) => unfolded,
             Some(atom) => opposite(&classes.unpadded(atom, &self.parts).ok()?).ok()?,
             None => classes.unpadded(&unfolded, &self.parts).ok()?,
         };
@@ -219,8 +219,7 @@ impl Question {
         let is_made_up = |part: &Term| {
             let is_odd = match number::as_operation::<2>(part) {
                 Some(_) if part.variable_bits() == 0 => true,
-                Some((_, Op::Mul, factors)) => factors.iter().all(|own| own.variable_bits() != 0),
-                _ => ARBITRARY.matches::<0>(part).is_some(),
+                _ => is_product(part) || ARBITRARY.matches::<0>(part).is_some(),
             };
             is_odd && !self.parts.contains(part)
         };

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use holm_logic::prelude::*;
 use holm_smt::{Options, Probe, Prober};
 
-use super::branch::{Classes, drawn_from};
+use super::branch::{Classes, drawn_from, multiplied_out};
 use super::conjectures::{self, is_predicate, length, merged};
 use super::premises::premises;
 use super::question::{Question, conjuncts};
@@ -137,6 +137,7 @@ impl<'a> Search<'a> {
                     .chain(standing.iter().map(|(weight, source)| (*weight, source))),
             );
             let all = all.into_iter().filter_map(|own| question.polished(own, &classes));
+            let all = multiplied_out(&branch, &failing, question)?.into_iter().chain(all);
             let mut seen = self.settled.clone();
             let all = all.filter(|own| seen.insert(own.clone()));
             let queue: VecDeque<_> = all.map(|conjecture| (conjecture, 0)).collect();

@@ -1,0 +1,42 @@
+//! Goals about words of any width. One that is false at some width is false.
+
+use holm_goal::Goal;
+use holm_logic::prelude::*;
+
+use crate::{Counterexample, Effort};
+
+/// The widths that are tried, as powers of two: a usual one, and one at which `2` is `0`.
+const EXPONENTS: [usize; 2] = [3, 0];
+
+/// The type variables that are the width of a word in `ty`.
+fn collect(ty: &Type, seen: &mut Set<Type>, found: &mut Vec<Type>) {
+    if !ty.has_variables() || !seen.insert(ty.clone()) {
+        return;
+    } else if holm_bitvec::is_word(ty) {
+        return ty.collect_variables(found);
+    }
+    ty.kind().children().for_each(|part| collect(part, seen, found));
+}
+
+/// A checked counterexample to `goal`, with one width for all its words that have none.
+pub fn refute(env: &Env, goal: &Goal, effort: Effort) -> Result<Option<Counterexample>> {
+    let (mut seen, mut widths) = (Set::default(), Vec::new());
+    for term in goal.terms().iter().filter(|term| term.has_type_variables()) {
+        term.subterms().for_each(|part| collect(part.ty(), &mut seen, &mut widths));
+    }
+    for exponent in EXPONENTS.into_iter().filter(|_| !widths.is_empty()) {
+        let (unit, double) = (library::type_op("unit")?.ty(), library::type_op("bit0")?);
+        let width = (0..exponent).try_fold(unit, |half, _| Type::app(&double, vec![half]))?;
+        let types: Vec<_> = widths.iter().map(|own| (own.clone(), width.clone())).collect();
+        let mut instance = goal.clone();
+        let claims = instance.hypotheses.iter_mut().map(|hypothesis| &mut hypothesis.claim);
+        for term in claims.chain(instance.variables.iter_mut()).chain([&mut instance.target]) {
+            *term = term.subst(&types, &[])?;
+        }
+        if let Some(mut found) = crate::refute(env, &instance, effort)?.filter(|own| own.checked) {
+            found.sizes.extend(widths.iter().map(|own| (own.clone(), 1 << exponent)));
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
+}
