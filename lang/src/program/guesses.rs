@@ -9,6 +9,8 @@ use super::{Loop, Program, Statement, modified};
 /// How many invariants are tried for one loop, and the most nodes in a claim that is reworded.
 const MOST_GUESSES: usize = 60;
 const LARGEST_CLAIM: u32 = 400;
+/// How many variables guesses are made of, first those of the claims.
+const MOST_VARIABLES: usize = 12;
 
 /// How far a loop has come, as its test tells.
 enum Front {
@@ -33,8 +35,12 @@ pub(super) fn guesses(
     wanted: &[Term],
     claims: &[Term],
 ) -> Result<Vec<Term>> {
-    let (changes, visible) = (modified(&own.body), [&program.parameters[..], &own.scope].concat());
-    let (changed, fixed) = visible.iter().cloned().partition(|variable| changes.contains(variable));
+    let (changes, mut visible) =
+        (modified(&own.body), [&program.parameters[..], &own.scope].concat());
+    let concerns = || wanted.iter().chain(claims).chain([&own.test]);
+    visible.sort_by_cached_key(|variable| !concerns().any(|claim| claim.has_free(variable)));
+    visible.truncate(MOST_VARIABLES);
+    let (changed, fixed) = visible.into_iter().partition(|variable| changes.contains(variable));
     let guesser = Guesser { own, changed, fixed };
     let parts: Vec<Term> = claims.iter().flat_map(parts).collect();
     let mut found = [wanted, claims, &guesser.bounds_of_test()?].concat();
@@ -50,14 +56,17 @@ pub(super) fn guesses(
     }
     found.extend(guesser.usual_bounds()?.into_iter().chain(parts));
     let mut seen = Set::default();
-    found.retain(|term| {
-        let free = term.free_vars();
-        free.iter().all(|variable| visible.contains(variable))
-            && free.iter().any(|variable| changes.contains(variable))
-            && seen.insert(term.clone())
-    });
+    found.retain(|term| is_about(program, own, term) && seen.insert(term.clone()));
     found.truncate(MOST_GUESSES);
     Ok(found)
+}
+
+/// Whether `claim` can be said at the head of the loop `own`, and speaks of something that it changes.
+pub(super) fn is_about(program: &Program, own: &Loop, claim: &Term) -> bool {
+    let (free, changes) = (claim.free_vars(), modified(&own.body));
+    let is_visible =
+        |variable| program.parameters.contains(variable) || own.scope.contains(variable);
+    free.iter().all(is_visible) && free.iter().any(|variable| changes.contains(variable))
 }
 
 /// `claim`, and the quantified formulas in it, as a search that has found nothing yet would say them.
@@ -210,10 +219,10 @@ impl Guesser<'_> {
         Ok(found)
     }
 
-    /// That an array keeps its length, and that a number stays between zero and another.
+    /// That an array keeps its length, and that a number equals another, or stays between zero and it.
     fn usual_bounds(&self) -> Result<Vec<Term>> {
         let (limits, mut found, mut later) = (self.limits(), Vec::new(), Vec::new());
-        for changed in &self.changed {
+        for (place, changed) in self.changed.iter().enumerate() {
             if let Some(length) = size_of(changed) {
                 let others = limits.iter().filter(|own| own.ty() == length.ty() && **own != length);
                 for other in others {
@@ -225,6 +234,9 @@ impl Guesser<'_> {
             let zero = number.numeral(&0.into())?;
             found.push(at_most.call(&[&zero, changed])?);
             later.push(below.call(&[&zero, changed])?);
+            for twin in self.changed[..place].iter().filter(|own| own.ty() == changed.ty()) {
+                found.insert(0, twin.equals(changed)?);
+            }
             let others = limits.iter().chain(&self.changed);
             for other in others.filter(|own| own.ty() == changed.ty() && *own != changed) {
                 found.push(at_most.call(&[changed, other])?);

@@ -3,18 +3,24 @@
 //! All guesses are put on trial together, since one invariant often needs another. Those that are not
 //! proved go, until the rest prove each other. Then those go that no open obligation needs.
 
+use std::ops::Range;
+
 use holm_goal::Context;
 use holm_logic::prelude::*;
 use holm_syntax::ast::Span;
 
 use super::conditions::Conditions;
-use super::guesses::guesses;
+use super::guesses::{guesses, is_about};
 use super::obligation::{Obligation, attempt};
-use super::{Claim, Duty, Program, Statement, name_of};
+use super::{Claim, Duty, Loop, Program, Statement, name_of};
 
-/// For how many obligations a hypothesis is sought, and for how many loops guesses are made.
+/// For how many obligations a hypothesis is sought, and for how many invariants.
 const MOST_ABDUCED: usize = 3;
+const MOST_MENDED: usize = 16;
+/// For how many loops guesses are made.
 const MOST_LOOPS: usize = 4;
+/// How often guesses are added for the sake of others.
+const MOST_ROUNDS: usize = 2;
 /// The prover's steps for each obligation of a trial, and how many it may fail on in all.
 const STEPS: u64 = 100_000;
 const MOST_FAILURES: usize = 250;
@@ -41,8 +47,7 @@ pub(super) fn seek_remedies<'a>(
 ) -> Result<()> {
     let mut wanted = Vec::new();
     for &obligation in open.iter().take(MOST_ABDUCED) {
-        let lacking = Error::attempt(holm_refute::abduce(context.env, &obligation.goal))?;
-        for term in lacking.unwrap_or_default() {
+        for term in lacking(context, obligation)? {
             // Past a loop, a precondition would more often rule out the loop than mend anything.
             if !obligation.loops.is_empty() {
                 wanted.push(in_own_words(obligation, &term)?);
@@ -53,11 +58,19 @@ pub(super) fn seek_remedies<'a>(
             }
         }
     }
-    let looping: Vec<_> = open.iter().copied().filter(|own| !own.loops.is_empty()).collect();
+    let looping = open.iter().copied().filter(|own| !own.loops.is_empty());
+    let looping: Vec<_> = looping.take(MOST_MENDED).collect();
+    if looping.is_empty() {
+        return Ok(());
+    }
     let guessed = invariants_to_try(program, &looping, &wanted)?;
     let mut trial = Trial { context, program, guessed, proofs: Map::default(), failures: 0 };
     trial.remedy(looping)?.into_iter().for_each(tell);
     Ok(())
+}
+
+fn lacking(context: &Context, obligation: &Obligation) -> Result<Vec<Term>> {
+    Ok(Error::attempt(holm_refute::abduce(context.env, &obligation.goal))?.unwrap_or_default())
 }
 
 /// A term of the goal of `obligation`, with the program's variables for their versions.
@@ -68,11 +81,11 @@ fn in_own_words(obligation: &Obligation, term: &Term) -> Result<Term> {
     Ok(term.subst(&[], &obligation.versions.iter().map(variable).collect::<Vec<_>>())?)
 }
 
-fn invariants_to_try(
-    program: &Program,
+fn invariants_to_try<'p>(
+    program: &'p Program,
     open: &[&Obligation],
     wanted: &[Term],
-) -> Result<Vec<(Term, Span)>> {
+) -> Result<Vec<(Term, &'p Loop)>> {
     let mut claims = Vec::new();
     for obligation in open.iter().filter(|own| own.claim.ty().is_bool()) {
         claims.push(obligation.claim.clone());
@@ -88,7 +101,7 @@ fn invariants_to_try(
     let mut found = Vec::new();
     for own in loops.take(MOST_LOOPS) {
         let guessed = guesses(program, own, wanted, &claims)?;
-        found.extend(guessed.into_iter().map(|guess| (guess, own.span)));
+        found.extend(guessed.into_iter().map(|guess| (guess, own)));
     }
     Ok(found)
 }
@@ -104,17 +117,46 @@ fn place_of(guess: usize) -> Span {
 struct Trial<'a> {
     context: &'a Context<'a>,
     program: &'a Program,
-    /// Each with the place of its loop's test.
-    guessed: Vec<(Term, Span)>,
+    guessed: Vec<(Term, &'a Loop)>,
     /// The latest theorem for each obligation. Most survive the loss of a guess.
     proofs: Map<Key, Thm>,
     failures: usize,
 }
 
 impl Trial<'_> {
-    fn remedy<'a>(&mut self, open: Vec<&'a Obligation>) -> Result<Option<Remedy<'a>>> {
+    fn remedy<'a>(&mut self, mut open: Vec<&'a Obligation>) -> Result<Option<Remedy<'a>>> {
+        // A faulty proof of the user's own may be all that leaves one open.
+        let easy = self.settled(&[], &open)?;
+        open.retain(|own| easy.iter().all(|other| other.name != own.name));
+        if open.is_empty() {
+            return Ok(None);
+        }
+        let mut kept = self.survivors()?;
+        let mut settled = self.settled(&kept, &open)?;
+        let mut examined = 0;
+        for _ in 0..MOST_ROUNDS {
+            let new = std::mem::replace(&mut examined, self.guessed.len())..examined;
+            if settled.len() == open.len() || !self.guess_supports(new, &kept)? {
+                break;
+            }
+            kept = self.survivors()?;
+            settled = self.settled(&kept, &open)?;
+        }
+        if settled.is_empty() {
+            return Ok(None);
+        }
+        let mut kept = self.fewest(kept, &settled)?;
+        kept.sort_by_key(|&guess| (self.guessed[guess].1.span.start, self.guessed[guess].0.size()));
+        let clause = |guess: usize| {
+            let (term, own) = self.guessed[guess].clone();
+            Clause::Invariant(term, own.span)
+        };
+        Ok(Some(Remedy { clauses: kept.into_iter().map(clause).collect(), settled }))
+    }
+
+    /// The guesses that are proved together.
+    fn survivors(&mut self) -> Result<Vec<usize>> {
         let mut kept: Vec<usize> = (0..self.guessed.len()).collect();
-        let mut settled = Vec::new();
         while !kept.is_empty() {
             let (before, obligations) = (kept.len(), self.obligations(&kept)?);
             for guess in std::mem::take(&mut kept) {
@@ -123,41 +165,83 @@ impl Trial<'_> {
                 }
             }
             if kept.len() == before {
-                for &obligation in &open {
-                    if self.proves(&obligations, |own| is_same(own, obligation))? {
-                        settled.push(obligation);
-                    }
-                }
                 break;
             }
         }
-        if settled.is_empty() {
-            return Ok(None);
+        Ok(kept)
+    }
+
+    /// Those of the `open` obligations that follow from the guesses that are `kept`.
+    fn settled<'a>(
+        &mut self,
+        kept: &[usize],
+        open: &[&'a Obligation],
+    ) -> Result<Vec<&'a Obligation>> {
+        let (obligations, mut settled) = (self.obligations(kept)?, Vec::new());
+        for &obligation in open {
+            if self.proves(&obligations, |own| is_same(own, obligation))? {
+                settled.push(obligation);
+            }
         }
+        Ok(settled)
+    }
+
+    /// The guesses that are `kept`, less those that neither another nor a `settled` obligation needs.
+    fn fewest(&mut self, mut kept: Vec<usize>, settled: &[&Obligation]) -> Result<Vec<usize>> {
         let is_due = |own: &Obligation| {
             own.span.end == usize::MAX || settled.iter().any(|other| is_same(own, other))
         };
-        for place in (0..kept.len()).rev() {
-            let fewer = [&kept[..place], &kept[place + 1..]].concat();
-            if !fewer.is_empty() && self.proves(&self.obligations(&fewer)?, is_due)? {
-                kept = fewer;
+        // One may be needed only by another that goes later.
+        for _ in 0..2 {
+            for place in (0..kept.len()).rev() {
+                let fewer = [&kept[..place], &kept[place + 1..]].concat();
+                if self.proves(&self.obligations(&fewer)?, is_due)? {
+                    kept = fewer;
+                }
             }
         }
-        kept.sort_by_key(|&guess| (self.guessed[guess].1.start, self.guessed[guess].0.size()));
-        let clause = |guess: usize| {
-            let (term, span) = self.guessed[guess].clone();
-            Clause::Invariant(term, span)
-        };
-        Ok(Some(Remedy { clauses: kept.into_iter().map(clause).collect(), settled }))
+        Ok(kept)
+    }
+
+    /// Guesses what the first equations `among` the guesses that hold on entry, and are not `kept`,
+    /// lack for a turn to preserve them. Returns whether there is a new guess.
+    fn guess_supports(&mut self, among: Range<usize>, kept: &[usize]) -> Result<bool> {
+        let (count, mut tries) = (self.guessed.len(), 0);
+        for guess in among.filter(|guess| !kept.contains(guess)) {
+            let (term, own_loop) = self.guessed[guess].clone();
+            if term.as_eq().is_none() || tries == MOST_ABDUCED {
+                continue;
+            }
+            let all = self.obligations(&[kept, &[guess]].concat())?;
+            let is_due = |own: &Obligation, duty| own.span == place_of(guess) && own.duty == duty;
+            if self.proves(&all, |own| is_due(own, Duty::Entry))?
+                && let Some(turn) = all.iter().find(|own| is_due(own, Duty::Preserved))
+            {
+                tries += 1;
+                for support in
+                    lacking(self.context, turn)?.into_iter().chain([turn.goal.target.clone()])
+                {
+                    let support = in_own_words(turn, &support)?;
+                    let is_known =
+                        |known: &(Term, &Loop)| known.0 == support && known.1.span == own_loop.span;
+                    if is_about(self.program, own_loop, &support)
+                        && !self.guessed.iter().any(is_known)
+                    {
+                        self.guessed.push((support, own_loop));
+                    }
+                }
+            }
+        }
+        Ok(self.guessed.len() > count)
     }
 
     /// The program's obligations, once these guesses are among its invariants.
     fn obligations(&self, guesses: &[usize]) -> Result<Vec<Obligation>> {
         let mut mended = self.program.clone();
         for &guess in guesses {
-            let (term, span) = &self.guessed[guess];
+            let (term, own) = &self.guessed[guess];
             let claim = Claim::new(Duty::Entry, term.clone(), place_of(guess));
-            strengthen(&mut mended.body, *span, &claim);
+            strengthen(&mut mended.body, own.span, &claim);
         }
         Ok(Conditions::of(&mended)?.obligations)
     }

@@ -43,6 +43,13 @@ fn a_weak_invariant_is_unknown_and_mended() {
 }
 
 #[test]
+fn a_faulty_proof_calls_for_no_invariant() {
+    let (status, report) =
+        Desk::new().check(&format!("{COUNT} proof case post1 { assumption } qed"));
+    assert!(status == 1 && report.contains("post1") && !report.contains("adding"), "{report}");
+}
+
+#[test]
 fn suggested_invariants_complete_the_program() {
     let programs = [
         "(a b : int) returns (r : int) requires 0 <= b ensures r = a * b
@@ -59,7 +66,7 @@ fn suggested_invariants_complete_the_program() {
          { var i := 0; while i < a.length HERE { if a.[i] = key { return i; } i := i + 1; } r := -1; }",
         "(n : int) returns (s : int) requires 0 <= n ensures s = n * n
          { s := 0; var i, odd := 0, 1;
-           while i < n invariant i <= n /\\ s = i * i HERE { s, i, odd := s + odd, i + 1, odd + 2; } }",
+           while i < n HERE { s, i, odd := s + odd, i + 1, odd + 2; } }",
     ];
     for program in programs {
         let (desk, source) = (Desk::new(), format!("program p {program}"));
