@@ -45,7 +45,7 @@ fn a_weak_invariant_is_unknown_and_mended() {
 #[test]
 fn a_faulty_proof_calls_for_no_invariant() {
     let (status, report) =
-        Desk::new().check(&format!("{COUNT} proof case post1 { assumption } qed"));
+        Desk::new().check(&format!("{COUNT} proof case post1 {{ assumption }} qed"));
     assert!(status == 1 && report.contains("post1") && !report.contains("adding"), "{report}");
 }
 

@@ -10,7 +10,7 @@ use super::residues::Facts;
 /// The most equal terms that are put in the place of one.
 const MOST_MATES: usize = 3;
 /// The most conjuncts in a suggestion.
-const MOST_JOINED: usize = 3;
+pub const MOST_JOINED: usize = 3;
 /// The most failed claims that are put in other words.
 const MOST_WANTED: usize = 8;
 /// The most equations under which a claim is multiplied out, and the most of its forms that are tried.

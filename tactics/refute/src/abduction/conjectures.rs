@@ -204,6 +204,27 @@ pub fn comparisons(terms: &[Term]) -> Result<Vec<Term>> {
     Ok(found)
 }
 
+/// What people take for granted of `terms`: that a difference of natural numbers is not cut off, that
+/// a divisor is positive, and that a variable is not negative.
+pub fn usual_conditions(terms: &[Term]) -> Result<Vec<Term>> {
+    let (mut found, mut signs) = (Vec::new(), Vec::new());
+    for term in terms.iter().filter(|term| term.variable_bits() != 0) {
+        let Some(number) = Number::of(term.ty()) else { continue };
+        let zero = number.numeral(&0.into())?;
+        match number::as_operation(term) {
+            Some((Number::Nat, Op::Sub, [a, b])) => found.push(number.op(Op::Le).call(&[b, a])?),
+            Some((_, Op::Div | Op::Mod, [_, b])) if b.variable_bits() != 0 => {
+                found.push(number.op(Op::Lt).call(&[&zero, b])?);
+            }
+            _ if term.as_var().is_some() && number != Number::Nat => {
+                signs.push(number.op(Op::Le).call(&[&zero, term])?);
+            }
+            _ => {}
+        }
+    }
+    Ok([found, signs].concat())
+}
+
 /// That a division of integers among `terms` leaves no remainder.
 pub fn exact_divisions(terms: &[Term]) -> Result<Vec<Term>> {
     let mut found = Vec::new();

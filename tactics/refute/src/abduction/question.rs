@@ -1,6 +1,7 @@
 //! A goal taken apart, and what can be told of a conjecture from its form alone.
 
 use holm_goal::Goal;
+use holm_logic::number::Op;
 use holm_logic::prelude::*;
 
 use super::branch::Classes;
@@ -254,12 +255,16 @@ impl Question {
         self.bound.iter().any(|variable| conjecture.has_free(variable))
     }
 
-    /// Of terms that mean the same, people prefer the short ones with no repeated argument, and then those about inputs,
-    /// which come first, to those about what was computed from them.
+    /// Of terms that mean the same, people prefer the short ones with no repeated argument and no
+    /// negative number, and then those about inputs, which come first, to those about what was
+    /// computed from them.
     pub fn plainness(&self, term: &Term) -> (usize, usize) {
         let ages = term.subterms().filter_map(|part| self.ages.get(part));
         let arguments = term.spine().1;
         let repeats = arguments.len() - arguments.iter().collect::<Set<_>>().len();
-        (length(term) + repeats, ages.sum())
+        let is_negative = matches!(number::as_operation::<2>(term), Some((_, Op::Lt, [_, high]))
+            if number::as_numeral(high).is_some_and(|own| own.is_zero()));
+        let written = term.as_not().filter(|atom| atom.as_eq().is_some()).unwrap_or(term);
+        (length(written) + repeats + usize::from(is_negative), ages.sum())
     }
 }

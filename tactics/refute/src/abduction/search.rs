@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use holm_logic::prelude::*;
 use holm_smt::{Options, Probe, Prober};
 
-use super::branch::{Classes, drawn_from, multiplied_out};
+use super::branch::{Classes, MOST_JOINED, drawn_from, multiplied_out};
 use super::conjectures::{self, is_predicate, length, merged};
 use super::premises::premises;
 use super::question::{Question, conjuncts};
@@ -34,6 +34,8 @@ const WINDOW: usize = 150;
 const MOST_TRIES: usize = 3;
 /// The most conjuncts of a conclusion that are looked at one by one.
 const MOST_PARTS: usize = 24;
+/// The most conditions that are tried together.
+const MOST_CONDITIONS: usize = 8;
 /// How many sufficient hypotheses are compared, and how many are shown.
 const MOST_FOUND: usize = 16;
 const MOST_SHOWN: usize = 3;
@@ -142,6 +144,37 @@ impl<'a> Search<'a> {
             let all = all.filter(|own| seen.insert(own.clone()));
             let queue: VecDeque<_> = all.map(|conjecture| (conjecture, 0)).collect();
             self.sift(queue, self.options.steps / 1000 * pass.end)?;
+            if number == 0 && self.found.iter().all(|found| found.is_narrow && !found.is_necessary)
+            {
+                self.try_together(conjectures::usual_conditions(&question.terms)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for a few `conditions` that suffice together, though none does alone.
+    fn try_together(&mut self, mut conditions: Vec<Term>) -> Result<()> {
+        conditions.retain(|own| self.question.is_sayable(own));
+        conditions.truncate(MOST_CONDITIONS);
+        let steps = self.probe_steps();
+        let mut suffice = |some: &[Term]| {
+            Ok::<_, Error>(
+                self.denying.probe(&connective::conjunction(some)?, steps)? == Probe::Refuted,
+            )
+        };
+        if conditions.len() < 2 || !suffice(&conditions)? {
+            return Ok(());
+        }
+        for place in (0..conditions.len()).rev() {
+            let fewer = [&conditions[..place], &conditions[place + 1..]].concat();
+            if !fewer.is_empty() && suffice(&fewer)? {
+                conditions = fewer;
+            }
+        }
+        let joined = connective::conjunction(&conditions)?;
+        if conditions.len() <= MOST_JOINED && self.settled.insert(joined.clone()) {
+            let found = self.examine(joined)?;
+            self.found.extend(found);
         }
         Ok(())
     }
@@ -231,7 +264,9 @@ impl<'a> Search<'a> {
         holm_logic::axioms::require_proved(&theorem, &all, &connective::falsity())?;
         let is_used = theorem.has_hyp(&denial) && theorem.has_hyp(&term);
         // That `a < b` gives `a <= b` tells nothing of this goal.
-        let is_trite = theorem.hyps().len() == 2 && question.resembles_conclusion(&term);
+        let is_trite = theorem.hyps().len() == 2
+            && term.as_and().is_none()
+            && question.resembles_conclusion(&term);
         let is_useful = is_used && !is_trite && question.is_attainable(&term)?;
         Ok(is_useful.then_some(Found { term, is_necessary, is_narrow }))
     }
