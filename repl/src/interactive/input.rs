@@ -119,7 +119,8 @@ pub fn may_end(text: &str) -> bool {
             DeclarationKind::Datatype(_) => text.contains('\n'),
             _ => false,
         };
-        return holm_syntax::parse(text).last().is_some_and(|last| is_open(&last.kind));
+        return (text.contains("inductive") || text.contains("datatype"))
+            && holm_syntax::parse(text).last().is_some_and(|last| is_open(&last.kind));
     }
     let Ok(steps) = holm_syntax::parse_steps(text) else { return false };
     let is_calc = steps.last().is_some_and(|last| matches!(last.kind, TacticKind::Calc(_)));

@@ -3,7 +3,7 @@
 use holm_lang::diagnostic::{Diagnostic, Result};
 use holm_lang::document::Verdict;
 use holm_lang::{elaborate, names, search};
-use holm_logic::{Entry, Space, Term};
+use holm_logic::{Entry, Space, Term, interrupt};
 use holm_syntax::ast::Span;
 
 use super::session::{Session, refusal};
@@ -104,12 +104,9 @@ impl Session {
 
     pub fn type_of(&mut self, text: &str) -> Result<()> {
         let locals = self.locals();
-        let term = elaborate::term(
-            self.state.document.env(),
-            &locals,
-            &holm_syntax::parse_term(text)?,
-            None,
-        )?;
+        let written = holm_syntax::parse_term(text)?;
+        let read = || elaborate::term(self.state.document.env(), &locals, &written, None);
+        let term = interrupt::with_timeout(self.settings.timeout, read)?;
         let printer = self.printer().locals(&locals);
         say(format!("{} : {}", printer.term(&term), printer.ty(term.ty())));
         Ok(())

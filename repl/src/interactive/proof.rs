@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use holm_goal::{Context, Goal, Progress, ProofState, Tactic};
 use holm_lang::diagnostic::{Diagnostic, Result};
-use holm_lang::document::Stated;
+use holm_lang::document::{Stated, Verdict};
 use holm_lang::script;
 use holm_logic::interrupt;
 use holm_syntax::ast::{Declaration, DeclarationKind, Span};
@@ -153,7 +153,8 @@ impl Session {
         let declaration = holm_syntax::parse(header).pop();
         let stated = match &declaration {
             Some(whole @ Declaration { kind: DeclarationKind::Theorem(statement, _), .. }) => {
-                self.state.document.state(whole, statement)
+                let state = || self.state.document.state(whole, statement);
+                interrupt::with_timeout(self.settings.timeout, state)
             }
             Some(Declaration { kind: DeclarationKind::Invalid { error, .. }, .. }) => {
                 Err(error.clone().into())
@@ -174,8 +175,8 @@ impl Session {
                     Some(Proof::new(Subject::Theorem(stated.into(), header.into()), goal));
             }
             Err(error) => {
-                self.state.status = 2;
                 complain(&typed(header), &error);
+                self.state.status = self.state.status.max(status(&Verdict::IllFormed(error)));
             }
         }
     }

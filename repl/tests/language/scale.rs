@@ -126,6 +126,15 @@ fn what_is_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_timeout_stops_a_long_statement_in_the_repl() {
+    let lets = each(30_000, "let x# := x@ + 1 in ") + "x0 < x30000";
+    for (input, status) in [("theorem t (x0 : int) :", 1), (":type fun x0 : int =>", 0)] {
+        let run = run("repl --timeout 0.01", &format!("{input} {lets}\n"));
+        expect(run, status, &["the time limit passed"]);
+    }
+}
+
+#[test]
 fn a_timeout_stops_a_long_definition() {
     let family = each(199, " and t# = A# | B# int t@");
     let source = format!("datatype t0 = A0 | B0 t199{family}\ntheorem after : true by trivial");
