@@ -190,7 +190,9 @@ impl Guesser<'_> {
         if let Front::From(_) = front {
             let (from_zero, order) = (number.numeral(&0.into())?, number.op(Op::Le));
             let (old, new) = (order.call(&[&from_zero])?, order.call(&[place])?);
-            found.push(claim.replace(&mut |part| (*part == old).then(|| new.clone()))?);
+            for (old, new) in [(&old, &new), (&from_zero, place)] {
+                found.push(claim.replace(&mut |part| (part == old).then(|| new.clone()))?);
+            }
         }
         found.retain(|own| own != claim);
         Ok(found)

@@ -12,7 +12,7 @@ use holm_syntax::ast::Span;
 use super::conditions::Conditions;
 use super::guesses::{guesses, is_about};
 use super::obligation::{Obligation, attempt};
-use super::{Claim, Duty, Loop, Program, Statement, name_of};
+use super::{Claim, Duty, Loop, Program, Statement, flatten, name_of};
 
 /// For how many obligations a hypothesis is sought, and for how many invariants.
 const MOST_ABDUCED: usize = 3;
@@ -93,17 +93,25 @@ fn invariants_to_try<'p>(
             claims.push(in_own_words(obligation, &obligation.goal.target)?);
         }
     }
-    let loops = program.statements().into_iter().filter_map(|statement| match statement {
-        Statement::While(own) => Some(own),
-        _ => None,
-    });
-    let loops = loops.filter(|own| open.iter().any(|other| other.loops.contains(&own.span)));
+    // A loop keeps an invariant only if the loops in it do.
+    let is_concerned = |own: &&Loop| open.iter().any(|other| other.loops.contains(&own.span));
+    let concerned = loops(&program.body).filter(is_concerned);
+    let mut seen = Set::default();
+    let all = concerned.flat_map(|own| [own].into_iter().chain(loops(&own.body)));
+    let all = all.filter(|own| seen.insert(own.span.start));
     let mut found = Vec::new();
-    for own in loops.take(MOST_LOOPS) {
+    for own in all.take(MOST_LOOPS) {
         let guessed = guesses(program, own, wanted, &claims)?;
         found.extend(guessed.into_iter().map(|guess| (guess, own)));
     }
     Ok(found)
+}
+
+fn loops(block: &[Statement]) -> impl Iterator<Item = &Loop> {
+    flatten(block).into_iter().filter_map(|statement| match statement {
+        Statement::While(own) => Some(own),
+        _ => None,
+    })
 }
 
 /// What tells an obligation from others, whichever invariants are on trial.

@@ -64,6 +64,9 @@ fn suggested_invariants_complete_the_program() {
         "(a : array int) (key : int) returns (r : int)
          ensures r < 0 -> ~exists j, 0 <= j /\\ j < a.length /\\ a.[j] = key
          { var i := 0; while i < a.length HERE { if a.[i] = key { return i; } i := i + 1; } r := -1; }",
+        "(a : array int) returns (b : array int) ensures b.length = a.length
+         { b := a; var i := 0;
+           while i < 3 HERE { var j := 0; while j < 3 HERE { if 0 < b.length { b.[0] := j; } j := j + 1; } i := i + 1; } }",
         "(n : int) returns (s : int) requires 0 <= n ensures s = n * n
          { s := 0; var i, odd := 0, 1;
            while i < n HERE { s, i, odd := s + odd, i + 1, odd + 2; } }",
