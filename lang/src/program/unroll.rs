@@ -105,11 +105,15 @@ fn rejoin(test: &Term, before: &Term, started: [&Term; 2], a: State, b: State) -
     Ok(if is_whole { State { alive: before.clone(), ..merged } } else { merged })
 }
 
-/// Each type variable of `program`, with `int`.
+/// Each type variable of `program`, with a numeral if it is the width of a word, and else with `int`.
 pub(super) fn ground_types(program: &Program) -> Result<Vec<(Type, Type)>> {
-    let int = number::Number::Int.ty()?;
-    let variables = program.constant()?.ty().variables();
-    Ok(variables.into_iter().map(|variable| (variable, int.clone())).collect())
+    let (int, constant) = (number::Number::Int.ty()?, program.constant()?);
+    let widths = holm_refute::usual_widths(&[constant.term()])?;
+    let ground = |variable: Type| {
+        let width = widths.iter().find(|(own, _)| *own == variable).cloned();
+        width.unwrap_or((variable, int.clone()))
+    };
+    Ok(constant.ty().variables().into_iter().map(ground).collect())
 }
 
 impl<'a> Runs<'a> {

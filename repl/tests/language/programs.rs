@@ -95,6 +95,8 @@ fn a_wrong_program_is_refuted_by_a_run() {
     let run =
         ["refuted", "postcondition fails on line 2", "key =", "line 5: i := 1", "found = false"];
     reports(source, 1, &run);
+    let source = "program next (x : word 'n) returns (y : word 'n) ensures x < y { y := x + 1; }";
+    reports(source, 1, &["refuted", "x = 255"]);
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub use finder::ModelFinder;
 pub use request::{Proposal, Request, Role};
 pub use tactics::{ABDUCE, REFUTE, refute_with};
 pub use trials::{Sample, Trials, Verdict};
+pub use widths::usual_widths;
 
 /// The steps that the evaluation of one candidate may take.
 const CHECKING_FUEL: u64 = 5_000_000;

@@ -18,23 +18,38 @@ fn collect(ty: &Type, seen: &mut Set<Type>, found: &mut Vec<Type>) {
     ty.kind().children().for_each(|part| collect(part, seen, found));
 }
 
-/// A checked counterexample to `goal`, with one width for all its words that have none.
-pub fn refute(env: &Env, goal: &Goal, effort: Effort) -> Result<Option<Counterexample>> {
+/// Each type variable that is the width of a word in `terms`, with the type numeral `2 ^ exponent`.
+fn fixed(terms: &[Term], exponent: usize) -> Result<Vec<(Type, Type)>> {
     let (mut seen, mut widths) = (Set::default(), Vec::new());
-    for term in goal.terms().iter().filter(|term| term.has_type_variables()) {
+    for term in terms.iter().filter(|term| term.has_type_variables()) {
         term.subterms().for_each(|part| collect(part.ty(), &mut seen, &mut widths));
     }
-    for exponent in EXPONENTS.into_iter().filter(|_| !widths.is_empty()) {
+    let with_numeral = |width| {
         let (unit, double) = (library::type_op("unit")?.ty(), library::type_op("bit0")?);
-        let width = (0..exponent).try_fold(unit, |half, _| Type::app(&double, vec![half]))?;
-        let types: Vec<_> = widths.iter().map(|own| (own.clone(), width.clone())).collect();
+        Ok((width, (0..exponent).try_fold(unit, |half, _| Type::app(&double, vec![half]))?))
+    };
+    widths.into_iter().map(with_numeral).collect()
+}
+
+/// A width to test at, for each type variable that is the width of a word in `terms`.
+pub fn usual_widths(terms: &[Term]) -> Result<Vec<(Type, Type)>> {
+    fixed(terms, EXPONENTS[0])
+}
+
+/// A checked counterexample to `goal`, with one width for all its words that have none.
+pub fn refute(env: &Env, goal: &Goal, effort: Effort) -> Result<Option<Counterexample>> {
+    for exponent in EXPONENTS {
+        let types = fixed(&goal.terms(), exponent)?;
+        if types.is_empty() {
+            break;
+        }
         let mut instance = goal.clone();
         let claims = instance.hypotheses.iter_mut().map(|hypothesis| &mut hypothesis.claim);
         for term in claims.chain(instance.variables.iter_mut()).chain([&mut instance.target]) {
             *term = term.subst(&types, &[])?;
         }
         if let Some(mut found) = crate::refute(env, &instance, effort)?.filter(|own| own.checked) {
-            found.sizes.extend(widths.iter().map(|own| (own.clone(), 1 << exponent)));
+            found.sizes.extend(types.into_iter().map(|(width, _)| (width, 1 << exponent)));
             return Ok(Some(found));
         }
     }
