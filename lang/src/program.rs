@@ -198,6 +198,14 @@ fn flatten(block: &[Statement]) -> Vec<&Statement> {
     found
 }
 
+/// The loops in `block` at any depth, in the written order.
+fn loops(block: &[Statement]) -> impl Iterator<Item = &Loop> {
+    flatten(block).into_iter().filter_map(|statement| match statement {
+        Statement::While(own) => Some(own),
+        _ => None,
+    })
+}
+
 /// The variables that `block` may change.
 fn modified(block: &[Statement]) -> Set<Term> {
     let targets = |statement: &Statement| match statement {

@@ -21,15 +21,10 @@ pub struct Findings {
     pub notes: Vec<String>,
 }
 
-/// The variables that a printer should take as known.
-fn locals(goal: &Goal, found: Option<&Counterexample>) -> Vec<Term> {
-    let values = found.iter().flat_map(|found| &found.values);
-    let mentioned = values.flat_map(|(variable, value)| [variable, value]);
-    goal.variables
-        .iter()
-        .cloned()
-        .chain(mentioned.flat_map(holm_logic::TermExt::free_vars))
-        .collect()
+/// The variables that a printer should take as known: those of `goal`, and of the `mentioned` terms.
+fn locals<'t>(goal: &Goal, mentioned: impl IntoIterator<Item = &'t Term>) -> Vec<Term> {
+    let others = mentioned.into_iter().flat_map(holm_logic::TermExt::free_vars);
+    goal.variables.iter().cloned().chain(others).collect()
 }
 
 /// Runs `examine` in the time that a failed proof has left, or in a little more if it has none.
@@ -60,17 +55,17 @@ impl Findings {
         always_suggests: bool,
     ) -> Findings {
         let found = found.filter(|found| found.checked || always_suggests);
-        let locals = locals(goal, found.as_ref());
-        let (printer, mut findings) = (Printer::new(env).locals(&locals), Findings::default());
+        let values = found.iter().flat_map(|found| &found.values);
+        let known = locals(goal, values.flat_map(|(variable, value)| [variable, value]));
+        let (printer, mut findings) = (Printer::new(env).locals(&known), Findings::default());
         findings.notes.extend(found.iter().map(|found| printer.error(&found.verdict(subject))));
         let checked = found.filter(|found| found.checked);
         findings.counterexample = checked.map(|found| printer.error(&found.describe()));
         if always_suggests || findings.counterexample.is_some() {
             let hypotheses = holm_refute::abduce(env, goal).unwrap_or_default();
             // The counterexample's variables may be instances of these, with the same names.
-            let own = hypotheses.iter().flat_map(holm_logic::TermExt::free_vars);
-            let locals: Vec<Term> = goal.variables.iter().cloned().chain(own).collect();
-            let printer = Printer::new(env).locals(&locals);
+            let known = locals(goal, &hypotheses);
+            let printer = Printer::new(env).locals(&known);
             findings.suggestions = hypotheses.iter().map(|claim| printer.term(claim)).collect();
         }
         if !findings.suggestions.is_empty() {

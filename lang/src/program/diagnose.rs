@@ -10,7 +10,7 @@ use super::bounded::{self, Aim, Finding, Run};
 use super::mend::{Clause, Remedy, seek_remedies};
 use super::obligation::{Failure, Obligation};
 use super::unroll::Event;
-use super::{Duty, Program, Statement, name_of};
+use super::{Duty, Program, Statement, loops, name_of};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Findings, SourceFile};
 use crate::print::Printer;
@@ -80,12 +80,12 @@ impl Doctor<'_> {
 
     fn headline(&self, duty: Duty, claim: &Term, span: Span, is_certain: bool) -> String {
         let (trouble, line) = (duty.trouble(is_certain), self.line(" on line ", span, ""));
-        let is_test =
-            |statement: &&Statement| matches!(statement, Statement::While(own) if own.span == span);
         match duty {
             Duty::Ends => format!("{trouble}{line}"),
             Duty::Advances => format!("{trouble}{line}: a turn changes nothing"),
-            Duty::Bounded | Duty::Decreases if self.program.statements().iter().any(is_test) => {
+            Duty::Bounded | Duty::Decreases
+                if loops(&self.program.body).any(|own| own.span == span) =>
+            {
                 let guess = "which holm chose since the loop has no `decreasing`";
                 format!("{trouble}{line}: `{}`, {guess}", self.show(claim))
             }
@@ -130,8 +130,7 @@ impl Doctor<'_> {
         report: &mut Diagnostic,
         findings: &mut Findings,
     ) -> Result<()> {
-        let statements = self.program.statements();
-        let has_loop = statements.iter().any(|statement| matches!(statement, Statement::While(_)));
+        let has_loop = loops(&self.program.body).next().is_some();
         let may_overflow = failures.iter().any(|(own, _)| own.duty.is_range());
         let search = |aim| bounded::search(self.context.env, self.program, aim);
         let mut finding = search(Aim::Contract)?;

@@ -55,18 +55,21 @@ pub(super) fn guesses(
         found.extend(left_to_do(claim, &starts)?);
     }
     found.extend(guesser.usual_bounds()?.into_iter().chain(parts));
-    let mut seen = Set::default();
-    found.retain(|term| is_about(program, own, term) && seen.insert(term.clone()));
+    let (is_about, mut seen) = (is_about(program, own), Set::default());
+    found.retain(|term| is_about(term) && seen.insert(term.clone()));
     found.truncate(MOST_GUESSES);
     Ok(found)
 }
 
-/// Whether `claim` can be said at the head of the loop `own`, and speaks of something that it changes.
-pub(super) fn is_about(program: &Program, own: &Loop, claim: &Term) -> bool {
-    let (free, changes) = (claim.free_vars(), modified(&own.body));
-    let is_visible =
-        |variable| program.parameters.contains(variable) || own.scope.contains(variable);
-    free.iter().all(is_visible) && free.iter().any(|variable| changes.contains(variable))
+/// Tells whether a claim can be said at the head of the loop `own`, and speaks of what it changes.
+pub(super) fn is_about(program: &Program, own: &Loop) -> impl Fn(&Term) -> bool {
+    let changes = modified(&own.body);
+    move |claim| {
+        let free = claim.free_vars();
+        free.iter()
+            .all(|variable| program.parameters.contains(variable) || own.scope.contains(variable))
+            && free.iter().any(|variable| changes.contains(variable))
+    }
 }
 
 /// `claim`, and the quantified formulas in it, as a search that has found nothing yet would say them.
@@ -188,9 +191,9 @@ impl Guesser<'_> {
             found.push(claim.replace(&mut |part| (part == limit).then(|| done.clone()))?);
         }
         if let Front::From(_) = front {
-            let (from_zero, order) = (number.numeral(&0.into())?, number.op(Op::Le));
-            let (old, new) = (order.call(&[&from_zero])?, order.call(&[place])?);
-            for (old, new) in [(&old, &new), (&from_zero, place)] {
+            let (zero, at_most) = (number.numeral(&0.into())?, number.op(Op::Le));
+            let (from_zero, from_front) = (at_most.call(&[&zero])?, at_most.call(&[place])?);
+            for (old, new) in [(&from_zero, &from_front), (&zero, place)] {
                 found.push(claim.replace(&mut |part| (part == old).then(|| new.clone()))?);
             }
         }

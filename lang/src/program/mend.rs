@@ -12,7 +12,7 @@ use holm_syntax::ast::Span;
 use super::conditions::Conditions;
 use super::guesses::{guesses, is_about};
 use super::obligation::{Obligation, attempt};
-use super::{Claim, Duty, Loop, Program, Statement, flatten, name_of};
+use super::{Claim, Duty, Loop, Program, Statement, loops, name_of};
 
 /// For how many obligations a hypothesis is sought, and for how many invariants.
 const MOST_ABDUCED: usize = 3;
@@ -107,13 +107,6 @@ fn invariants_to_try<'p>(
     Ok(found)
 }
 
-fn loops(block: &[Statement]) -> impl Iterator<Item = &Loop> {
-    flatten(block).into_iter().filter_map(|statement| match statement {
-        Statement::While(own) => Some(own),
-        _ => None,
-    })
-}
-
 /// What tells an obligation from others, whichever invariants are on trial.
 type Key = (usize, Duty, Term, usize);
 
@@ -131,7 +124,7 @@ struct Trial<'a> {
     failures: usize,
 }
 
-impl Trial<'_> {
+impl<'p> Trial<'p> {
     fn remedy<'a>(&mut self, mut open: Vec<&'a Obligation>) -> Result<Option<Remedy<'a>>> {
         // A faulty proof of the user's own may be all that leaves one open.
         let easy = self.settled(&[], &open)?;
@@ -139,17 +132,18 @@ impl Trial<'_> {
         if open.is_empty() {
             return Ok(None);
         }
-        let mut kept = self.survivors()?;
-        let mut settled = self.settled(&kept, &open)?;
-        let mut examined = 0;
-        for _ in 0..MOST_ROUNDS {
-            let new = std::mem::replace(&mut examined, self.guessed.len())..examined;
-            if settled.len() == open.len() || !self.guess_supports(new, &kept)? {
-                break;
+        let (mut rounds, mut examined) = (0, 0);
+        let (kept, settled) = loop {
+            let (kept, count) = (self.survivors()?, self.guessed.len());
+            let settled = self.settled(&kept, &open)?;
+            if settled.len() < open.len() && rounds < MOST_ROUNDS {
+                self.guess_supports(examined..count, &kept)?;
             }
-            kept = self.survivors()?;
-            settled = self.settled(&kept, &open)?;
-        }
+            if self.guessed.len() == count {
+                break (kept, settled);
+            }
+            (rounds, examined) = (rounds + 1, count);
+        };
         if settled.is_empty() {
             return Ok(None);
         }
@@ -201,20 +195,24 @@ impl Trial<'_> {
         };
         // One may be needed only by another that goes later.
         for _ in 0..2 {
+            let before = kept.len();
             for place in (0..kept.len()).rev() {
                 let fewer = [&kept[..place], &kept[place + 1..]].concat();
                 if self.proves(&self.obligations(&fewer)?, is_due)? {
                     kept = fewer;
                 }
             }
+            if kept.len() == before {
+                break;
+            }
         }
         Ok(kept)
     }
 
     /// Guesses what the first equations `among` the guesses that hold on entry, and are not `kept`,
-    /// lack for a turn to preserve them. Returns whether there is a new guess.
-    fn guess_supports(&mut self, among: Range<usize>, kept: &[usize]) -> Result<bool> {
-        let (count, mut tries) = (self.guessed.len(), 0);
+    /// lack for a turn to preserve them.
+    fn guess_supports(&mut self, among: Range<usize>, kept: &[usize]) -> Result<()> {
+        let mut tries = 0;
         for guess in among.filter(|guess| !kept.contains(guess)) {
             let (term, own_loop) = self.guessed[guess].clone();
             if term.as_eq().is_none() || tries == MOST_ABDUCED {
@@ -226,21 +224,23 @@ impl Trial<'_> {
                 && let Some(turn) = all.iter().find(|own| is_due(own, Duty::Preserved))
             {
                 tries += 1;
-                for support in
-                    lacking(self.context, turn)?.into_iter().chain([turn.goal.target.clone()])
-                {
-                    let support = in_own_words(turn, &support)?;
-                    let is_known =
-                        |known: &(Term, &Loop)| known.0 == support && known.1.span == own_loop.span;
-                    if is_about(self.program, own_loop, &support)
-                        && !self.guessed.iter().any(is_known)
-                    {
-                        self.guessed.push((support, own_loop));
-                    }
-                }
+                self.guess_for(turn, own_loop)?;
             }
         }
-        Ok(self.guessed.len() > count)
+        Ok(())
+    }
+
+    /// Guesses that the loop `own` keeps what the obligation of its `turn` lacks, or claims.
+    fn guess_for(&mut self, turn: &Obligation, own: &'p Loop) -> Result<()> {
+        let is_about = is_about(self.program, own);
+        for support in lacking(self.context, turn)?.iter().chain([&turn.goal.target]) {
+            let support = in_own_words(turn, support)?;
+            let is_known = |known: &(Term, &Loop)| known.0 == support && known.1.span == own.span;
+            if is_about(&support) && !self.guessed.iter().any(is_known) {
+                self.guessed.push((support, own));
+            }
+        }
+        Ok(())
     }
 
     /// The program's obligations, once these guesses are among its invariants.

@@ -110,14 +110,10 @@ impl Goal {
     pub fn check(&self, theorem: &Thm) -> Result<()> {
         // Every step is checked, and most use few hypotheses, and recent ones.
         let claims = self.hypotheses.iter().rev().map(|hypothesis| &hypothesis.claim);
-        let (mut missing, mut used) = (theorem.hyps().len(), Set::default());
-        for claim in claims {
-            if missing == 0 {
-                break;
-            }
-            missing -= usize::from(theorem.has_hyp(claim) && used.insert(claim.clone()));
-        }
-        holm_logic::axioms::require_sequent(theorem, &Vec::from_iter(used), &self.target)
+        let mut seen = Set::default();
+        let used = claims.filter(|&claim| theorem.has_hyp(claim) && seen.insert(claim));
+        let used: Vec<Term> = used.take(theorem.hyps().len()).cloned().collect();
+        holm_logic::axioms::require_sequent(theorem, &used, &self.target)
     }
 }
 

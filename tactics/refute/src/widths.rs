@@ -1,12 +1,13 @@
 //! Goals about words of any width. One that is false at some width is false.
 
+use holm_formats::smtlib::vocabulary::word;
 use holm_goal::Goal;
 use holm_logic::prelude::*;
 
 use crate::{Counterexample, Effort};
 
-/// The widths that are tried, as powers of two: a usual one, and one at which `2` is `0`.
-const EXPONENTS: [usize; 2] = [3, 0];
+/// The widths that are tried: a usual one, and one at which `2` is `0`.
+const WIDTHS: [usize; 2] = [8, 1];
 
 /// The type variables that are the width of a word in `ty`.
 fn collect(ty: &Type, seen: &mut Set<Type>, found: &mut Vec<Type>) {
@@ -18,28 +19,28 @@ fn collect(ty: &Type, seen: &mut Set<Type>, found: &mut Vec<Type>) {
     ty.kind().children().for_each(|part| collect(part, seen, found));
 }
 
-/// Each type variable that is the width of a word in `terms`, with the type numeral `2 ^ exponent`.
-fn fixed(terms: &[Term], exponent: usize) -> Result<Vec<(Type, Type)>> {
+/// Each type variable that is the width of a word in `terms`, with the type numeral for `bits`.
+fn fixed(terms: &[Term], bits: usize) -> Result<Vec<(Type, Type)>> {
     let (mut seen, mut widths) = (Set::default(), Vec::new());
     for term in terms.iter().filter(|term| term.has_type_variables()) {
         term.subterms().for_each(|part| collect(part.ty(), &mut seen, &mut widths));
     }
-    let with_numeral = |width| {
-        let (unit, double) = (library::type_op("unit")?.ty(), library::type_op("bit0")?);
-        Ok((width, (0..exponent).try_fold(unit, |half, _| Type::app(&double, vec![half]))?))
+    let with_numeral = |width| match word(bits as u64)?.as_app() {
+        Some((_, [numeral])) => Ok((width, numeral.clone())),
+        _ => fail!("a word has no width"),
     };
     widths.into_iter().map(with_numeral).collect()
 }
 
 /// A width to test at, for each type variable that is the width of a word in `terms`.
 pub fn usual_widths(terms: &[Term]) -> Result<Vec<(Type, Type)>> {
-    fixed(terms, EXPONENTS[0])
+    fixed(terms, WIDTHS[0])
 }
 
 /// A checked counterexample to `goal`, with one width for all its words that have none.
 pub fn refute(env: &Env, goal: &Goal, effort: Effort) -> Result<Option<Counterexample>> {
-    for exponent in EXPONENTS {
-        let types = fixed(&goal.terms(), exponent)?;
+    for bits in WIDTHS {
+        let types = fixed(&goal.terms(), bits)?;
         if types.is_empty() {
             break;
         }
@@ -49,7 +50,7 @@ pub fn refute(env: &Env, goal: &Goal, effort: Effort) -> Result<Option<Counterex
             *term = term.subst(&types, &[])?;
         }
         if let Some(mut found) = crate::refute(env, &instance, effort)?.filter(|own| own.checked) {
-            found.sizes.extend(types.into_iter().map(|(width, _)| (width, 1 << exponent)));
+            found.sizes.extend(types.into_iter().map(|(width, _)| (width, bits)));
             return Ok(Some(found));
         }
     }

@@ -47,11 +47,6 @@ impl Fact {
         Fact { polynomial: self.polynomial.clone(), relation: Relation::Equal, proof }
     }
 
-    /// A term that is one leaf, which occurs in no other term.
-    pub fn defined(&self) -> Option<&(Monomial, Rat)> {
-        self.polynomial.defined().next()
-    }
-
     fn leading(&self) -> &Monomial {
         &self.polynomial.terms()[0].0
     }
@@ -119,8 +114,10 @@ impl<'a> Basis<'a> {
         facts: &mut [Fact],
     ) -> Result<Vec<Fact>> {
         loop {
-            let definitions =
-                equations.iter().enumerate().filter_map(|(i, e)| Some((i, e.defined()?)));
+            let definitions = equations
+                .iter()
+                .enumerate()
+                .filter_map(|(i, e)| Some((i, e.polynomial.defined().next()?)));
             let Some((at, (leaf, coefficient))) = definitions.max_by(|a, b| a.1.0.cmp(&b.1.0))
             else {
                 return Ok(equations);

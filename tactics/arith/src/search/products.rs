@@ -36,7 +36,8 @@ impl<'a> Saturation<'a> {
     pub fn refute(&mut self, mut facts: Vec<Fact>, roots: &[Polynomial]) -> Result<Option<Proof>> {
         let equations = take_equations(&mut facts);
         let absurd = self.attempt(equations.clone(), facts.clone(), roots)?;
-        let is_definition = |e: &Fact| e.polynomial.degree() > 1 && e.defined().is_some();
+        let is_definition =
+            |e: &Fact| e.polynomial.degree() > 1 && e.polynomial.defined().next().is_some();
         if absurd.is_some() || !equations.iter().any(is_definition) {
             return Ok(absurd);
         }
